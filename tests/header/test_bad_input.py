@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from benchmarks.corpus import CALLER, jdk_home
 from jkiln.classfile.digest import abi_digest
 from jkiln.classfile.jarwriter import write_jar
-from jkiln.diagnostics import JkilnError, render_all
+from jkiln.diagnostics import JkilnError, render
 from jkiln.header.compiler import compile_headers
 from jkiln.header.difference import api_of
 from jkiln.header.request import HeaderOptions, HeaderRequest, SourceInput
@@ -56,7 +56,7 @@ def test_mutated_sources(jar, path, chance):
         else:
             pieces[at : at + chance.randrange(3)] = chance.choices(WORDS, k=chance.randrange(2))
     result = compile_texts({path: "".join(pieces)}, str(jar))
-    assert all(found.line > 0 for found in result.diagnostics), render_all(result.diagnostics)
+    assert all(found.line > 0 for found in result.diagnostics), result.diagnostics
     assert not (result.classes and result.diagnostics)
 
 
@@ -110,4 +110,4 @@ def test_damaged_jars(jar, library, inside, chance):
     ids=lambda value: value[:24],
 )
 def test_limits(text, message):
-    assert message in render_all(compile_texts({"A.java": text}).diagnostics)
+    assert message in "".join(map(render, compile_texts({"A.java": text}).diagnostics))

@@ -12,16 +12,11 @@ import unicodedata
 from collections.abc import Iterable
 
 from jkiln.bindings.declarations import Carrier, Origin
+from jkiln.header.keywords import NOT_TYPE_NAMES
 
-KEYWORDS = frozenset(
-    """_ abstract assert boolean break byte case catch char class const continue default do double else enum
-    extends false final finally float for goto if implements import instanceof int interface long native new
-    null package private protected public return short static strictfp super switch synchronized this throw
-    throws transient true try void volatile while""".split()  # noqa: SIM905
-)
 # Words that cannot name a type, and types that generated code or nearly any program names without a package.
-RESERVED = KEYWORDS | frozenset(
-    """permits record sealed var yield java AddressLayout Arena Boolean Byte Character Consumer Double Float
+RESERVED = NOT_TYPE_NAMES | frozenset(
+    """java AddressLayout Arena Boolean Byte Character Consumer Double Float
     FunctionDescriptor GroupLayout Integer Long MemoryLayout MemorySegment MethodHandle Object SegmentAllocator
     SequenceLayout Short String SuppressWarnings Throwable ValueLayout""".split()  # noqa: SIM905
 )

@@ -7,21 +7,21 @@ which is cheap and leaves the include path to clang. The rest is skipped if that
 
 from __future__ import annotations
 
-import atexit
 import contextlib
 import signal
 import subprocess
 import tempfile
-import threading
 from collections.abc import Sequence
 from pathlib import Path
 
 from jkiln.bindings.group import Bindings, Group, find_headers
-from jkiln.bindings.javatext import KEYWORDS, RESERVED, identifier
+from jkiln.bindings.javatext import RESERVED, identifier
 from jkiln.bindings.order import MOST_BYTES, MOST_SECONDS, VARIABLES, Answer, Order, Unchanged
 from jkiln.caller import Caller
+from jkiln.children import IdlePool
 from jkiln.diagnostics import JkilnError, UsageError
 from jkiln.files import memo
+from jkiln.header.keywords import KEYWORDS
 from jkiln.interpreter import essential_variables, exchange, module_command
 from jkiln.toolchain.pins import CLANG
 from jkiln.toolchain.tools import tool_home
@@ -30,8 +30,7 @@ MOST_IDLE = 2
 _OWN_SETTINGS = {"LIBCLANG_DISABLE_CRASH_RECOVERY": "1"}  # recovery would leave a damaged process in use
 
 _generated: memo.Memo[tuple[object, ...], Answer] = memo.Memo(64 << 20)  # weighed in characters
-_lock = threading.Lock()
-_idle: list[_Generator] = []
+_idle: IdlePool[_Generator] = IdlePool(MOST_IDLE)
 
 
 def generate(group: Group, caller: Caller) -> Bindings:
@@ -63,15 +62,12 @@ def generate_all(groups: Sequence[Group], caller: Caller) -> list[Bindings]:
             owner = owners.setdefault(path.lower(), bindings)
             if owner is not bindings:
                 pair = f"'{owner.group.name}' and '{bindings.group.name}'"
+                name = path.removesuffix(".java").replace("/", ".")
                 raise JkilnError(
-                    f"conflicting generated names: the bindings {pair} both generate {class_of(path)}",
+                    f"conflicting generated names: the bindings {pair} both generate {name}",
                     "give each group a package of its own, or bind the headers in one group",
                 )
     return generated
-
-
-def class_of(path: str) -> str:
-    return path.removesuffix(".java").replace("/", ".")
 
 
 def _check(group: Group) -> None:
@@ -94,17 +90,15 @@ def _check(group: Group) -> None:
 
 
 def _ask(order: Order, clang: Path, caller: Caller) -> Answer | Unchanged:
-    generator = _take(clang) or _Generator(clang)
+    generator = _idle.take(lambda idle: idle.clang == clang) or _Generator(clang)
     answer = None
     try:
         with caller.cancellation.on_cancel(generator.kill):
             answer = generator.ask(order)
     finally:
-        with _lock:
-            keep = answer is not None and len(_idle) < MOST_IDLE and not caller.cancellation.requested
-            if keep:
-                _idle.append(generator)
-        if not keep:
+        if answer is not None and not caller.cancellation.requested:
+            _idle.keep(generator)
+        else:
             generator.close()
     caller.cancellation.check()
     if answer is None:
@@ -112,26 +106,6 @@ def _ask(order: Order, clang: Path, caller: Caller) -> Answer | Unchanged:
     if isinstance(answer, JkilnError):
         raise answer
     return answer
-
-
-def _take(clang: Path) -> _Generator | None:
-    with _lock:
-        _idle[:] = [generator for generator in _idle if generator.alive]
-        generator = next((generator for generator in reversed(_idle) if generator.clang == clang), None)
-        if generator is not None:
-            _idle.remove(generator)
-        return generator
-
-
-def _close_idle() -> None:
-    with _lock:
-        closing, _idle[:] = list(_idle), []
-    for generator in closing:
-        generator.close()
-
-
-memo.on_release(_close_idle)
-atexit.register(_close_idle)
 
 
 class _Generator:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import dataclasses
 import platform
 import re
-import subprocess
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,6 +13,7 @@ from jkiln.bpf.assembly import CFile
 from jkiln.bpf.model.places import Place, Refusal, SourceFile
 from jkiln.caller import Caller
 from jkiln.diagnostics import Diagnostic
+from jkiln.jvm.process import run_verbatim
 from jkiln.toolchain import pins
 from jkiln.toolchain.tools import tool_home
 
@@ -39,7 +40,8 @@ _ADVICE = {
 }
 
 
-def _run(arguments: Sequence[str], folder: Path, given: str, caller: Caller) -> tuple[int, bytes, str]:
+def _run(arguments: Sequence[str], folder: Path, caller: Caller) -> tuple[int, bytes, str]:
+    """The exit code, the output and the messages."""
     home = tool_home(pins.CLANG, caller)
     # The system's headers expect their machine's macro and its <asm/...> folder, which the BPF target lacks.
     machine = platform.machine()
@@ -58,21 +60,17 @@ def _run(arguments: Sequence[str], folder: Path, given: str, caller: Caller) -> 
         *paths,
         *arguments,
     ]
-    pipe = subprocess.PIPE
-    with (
-        subprocess.Popen(command, cwd=folder, env={}, stdin=pipe, stdout=pipe, stderr=pipe) as process,
-        caller.cancellation.on_cancel(process.kill),
-    ):
-        output, errors = process.communicate(given.encode())
-    caller.cancellation.check()
-    return process.returncode, output, errors.decode(errors="replace")
+    run = run_verbatim(command, dataclasses.replace(caller, directory=folder, environ={}))
+    output, errors = (chunk.data for chunk in run.transcript)
+    return run.exit_code, output, errors.decode(errors="replace")
 
 
 def preprocess(includes: Sequence[str], place: Place, caller: Caller) -> str:
     """The headers' text, with their macros' definitions."""
     text = "".join(f"#include {name}\n" for name in includes)
     with tempfile.TemporaryDirectory(prefix="jkiln-") as folder:
-        status, output, errors = _run(("-E", "-dD", "-P", "-x", "c", "-"), Path(folder), text, caller)
+        Path(folder, _C_NAME).write_bytes(text.encode())
+        status, output, errors = _run(("-E", "-dD", "-P", _C_NAME), Path(folder), caller)
     if status:
         found = _ERROR.search(errors)
         raise Refusal(found["text"] if found else errors.strip(), _ADVICE["file not found"], place)
@@ -86,9 +84,9 @@ def compile_object(file: CFile, place: Place, caller: Caller) -> bytes | list[Di
         for source in file.sources:
             _write_for_verifier(source, folder)
         (folder / _C_NAME).write_bytes(file.text.encode())
-        status, output, errors = _run(_COMPILE, folder, "", caller)
+        status, output, errors = _run(_COMPILE, folder, caller)
         if "__multi3" in errors:  # the optimiser replaced a loop by a formula that needs 128-bit products
-            status, output, errors = _run((*_COMPILE, "-mllvm", "-replexitval=never"), folder, "", caller)
+            status, output, errors = _run((*_COMPILE, "-mllvm", "-replexitval=never"), folder, caller)
     if not status:
         return output
     sources = {source.name: source for source in file.sources}

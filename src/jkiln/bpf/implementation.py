@@ -16,11 +16,11 @@ import gzip
 import struct
 from dataclasses import dataclass
 
+from jkiln.classfile.flags import FINAL, PRIVATE, PUBLIC, STATIC, SUPER
 from jkiln.classfile.strings import encode_modified
 
 MOST_CONSTANT_BYTES = 65_535
 _EMBEDDED = "jkiln/bpf/Embedded"
-_PUBLIC, _SUPER, _PRIVATE_STATIC_FINAL = 0x1, 0x20, 0x1A
 _LOAD_THIS, _LOAD_CONSTANT, _INVOKE_SPECIAL, _INVOKE_STATIC = b"\x2a", b"\x13", b"\xb7", b"\xb8"
 _RETURN, _RETURN_OBJECT = b"\xb1", b"\xb0"
 
@@ -28,9 +28,7 @@ _RETURN, _RETURN_OBJECT = b"\xb1", b"\xb0"
 @dataclass(frozen=True)
 class Implementation:
     class_file: bytes
-    resource: (
-        str | None
-    )  # the name under which the object must be on the class path, if it is too large to embed
+    resource: str | None  # its name on the class path, for an object that is too large to embed
 
 
 def pack(data: bytes) -> str:
@@ -45,7 +43,7 @@ def write_implementation(program: str, version: bytes, elf: bytes, packed_descri
     if resource is None:
         value = pool.add(8, pool.text(packed))
         fields = [
-            pool.member(_PRIVATE_STATIC_FINAL, "BYTE_CODE", "Ljava/lang/String;", "ConstantValue", value)
+            pool.member(PRIVATE | STATIC | FINAL, "BYTE_CODE", "Ljava/lang/String;", "ConstantValue", value)
         ]
         getter = (
             _LOAD_CONSTANT
@@ -59,13 +57,13 @@ def write_implementation(program: str, version: bytes, elf: bytes, packed_descri
         getter += pool.method(_EMBEDDED, "resource", "(Ljava/lang/Class;Ljava/lang/String;)[B")
     constructor = _LOAD_THIS + _INVOKE_SPECIAL + pool.method(parent, "<init>", "()V") + _RETURN
     methods = [
-        pool.member(_PUBLIC, "<init>", "()V", "Code", _code(constructor)),
-        pool.member(_PUBLIC, "getByteCode", "()[B", "Code", _code(getter + _RETURN_OBJECT)),
+        pool.member(PUBLIC, "<init>", "()V", "Code", _code(constructor)),
+        pool.member(PUBLIC, "getByteCode", "()[B", "Code", _code(getter + _RETURN_OBJECT)),
     ]
     element = pool.text("description") + b"s" + pool.text(packed_description)
     annotation = pool.text("Ljkiln/bpf/BPFImpl;") + _listed([element])
     attributes = [pool.attribute("RuntimeVisibleAnnotations", _listed([annotation]))]
-    head = struct.pack(">H", _PUBLIC | _SUPER) + this + pool.add(7, pool.text(parent))
+    head = struct.pack(">H", PUBLIC | SUPER) + this + pool.add(7, pool.text(parent))
     body = head + b"".join(map(_listed, ([], fields, methods, attributes)))
     return Implementation(b"\xca\xfe\xba\xbe" + version + pool.written() + body, resource)
 

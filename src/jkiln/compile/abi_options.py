@@ -91,9 +91,7 @@ def _options(line: CommandLine, caller: Caller) -> HeaderOptions:
     home = paths(line.value("--system")) or (str(find_jdk(caller).home),)
     if not os.path.isfile(os.path.join(home[0], "lib", "modules" if release is None else "ct.sym")):
         raise _LeftToJavac
-    exports = [
-        (*name.split("/"), reader) for name, readers in _pairs(line, "--add-exports") for reader in readers
-    ]
+    exports = [(*name.split("/"), reader) for name, reader in _each_pair(line, "--add-exports")]
     if any(len(export) != 3 for export in exports):
         raise _LeftToJavac
     return HeaderOptions(
@@ -111,14 +109,14 @@ def _options(line: CommandLine, caller: Caller) -> HeaderOptions:
         module_path=paths(line.value("--module-path")),
         upgrade_module_path=paths(line.value("--upgrade-module-path")),
         module_source_path=module_sources(line, directory) if line.has("--module-source-path") else None,
-        patch_module=tuple((name, paths(value[0])) for name, value in _pairs(line, "--patch-module", "\0")),
+        patch_module=tuple((name, paths(value)) for name, value in _pairs(line, "--patch-module")),
         add_modules=listed("--add-modules"),
         limit_modules=listed("--limit-modules"),
         add_exports=tuple((export[0], export[1], export[2]) for export in exports),
-        add_reads=tuple((name, other) for name, others in _pairs(line, "--add-reads") for other in others),
+        add_reads=tuple(_each_pair(line, "--add-reads")),
         module_version=line.value("--module-version") or "",
         implicit=line.starting("-implicit:")[-1:] != ["-implicit:none"],
-        package_info=(line.starting("-Xpkginfo:") or [":legacy"])[-1].partition(":")[2],
+        package_info=(line.starting("-Xpkginfo:") or ["-Xpkginfo:legacy"])[-1].partition(":")[2],
         prefer_source=line.starting("-Xprefer:")[-1:] == ["-Xprefer:source"],
         directory=directory,
     )
@@ -160,9 +158,14 @@ def _encoding(name: str) -> str:
     return codec
 
 
-def _pairs(line: CommandLine, name: str, separator: str = ",") -> list[tuple[str, list[str]]]:
-    """The `key=value,value` of each use of an option."""
+def _pairs(line: CommandLine, name: str) -> list[tuple[str, str]]:
+    """The `key=value` of each use of an option."""
     found = [value.partition("=") for value in line.values(name)]
-    if not all(key and values for key, _, values in found):
+    if not all(key and value for key, _, value in found):
         raise _LeftToJavac
-    return [(key, values.split(separator)) for key, _, values in found]
+    return [(key, value) for key, _, value in found]
+
+
+def _each_pair(line: CommandLine, name: str) -> list[tuple[str, str]]:
+    """For an option that takes `key=value,value`."""
+    return [(key, value) for key, values in _pairs(line, name) for value in values.split(",")]

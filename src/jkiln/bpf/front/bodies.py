@@ -7,10 +7,11 @@ import itertools
 import re
 from typing import Any
 
-from jkiln.bpf.front.symbols import ENUM, STATIC, Symbols, kind_of
+from jkiln.bpf.front.symbols import Symbols, kind_of
 from jkiln.bpf.model import tree, types
 from jkiln.bpf.model.places import Place, SourceFile
 from jkiln.bpf.model.tree import Node, Unsupported
+from jkiln.classfile.flags import ENUM, STATIC
 
 MOST_NESTING = 400
 

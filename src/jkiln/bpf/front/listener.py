@@ -6,14 +6,17 @@ import sys
 from dataclasses import dataclass
 from typing import Any
 
-from jkiln.bpf.front import symbols as flags
 from jkiln.bpf.front.bodies import FileReader
 from jkiln.bpf.front.programs import is_marked, read_program
 from jkiln.bpf.front.symbols import GLOBAL_VARIABLE, Symbols, annotations_of, kind_of
 from jkiln.bpf.model import tree, types
 from jkiln.bpf.model.declarations import Body, Program, World
 from jkiln.bpf.model.places import Place
+from jkiln.classfile import flags
 from jkiln.jvm.host import java_class
+
+# From com.sun.tools.javac.code.Flags, whose low bits are those of a class file.
+_GENERATED_CONSTRUCTOR, _COMPACT_CONSTRUCTOR = 1 << 36, 1 << 51
 
 # Every stage recurses a few frames for each level of the deepest tree that the reader lets through.
 sys.setrecursionlimit(max(sys.getrecursionlimit(), 10_000))
@@ -146,11 +149,11 @@ class FrontEnd:
         code: list[tree.Node] = []
         for statement in statements:
             code += setup if _calls_super(statement, method.owner) else [statement]
-        if modifiers & (flags.GENERATED_CONSTRUCTOR | flags.COMPACT_CONSTRUCTOR):
+        if modifiers & (_GENERATED_CONSTRUCTOR | _COMPACT_CONSTRUCTOR):
             for parameter in parameters:
                 field = tree.Field(place, tree.This(place), method.owner, parameter.name, types.VOID)
                 code.append(tree.Evaluate(place, tree.Assign(place, field, tree.Read(place, parameter))))
-        implicit = bool(modifiers & flags.GENERATED_CONSTRUCTOR) and not setup
+        implicit = bool(modifiers & _GENERATED_CONSTRUCTOR) and not setup
         return Body(method, parameters, tree.Block(place, tuple(code)), implicit)
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-from jkiln.bpf.front import symbols as flags
 from jkiln.bpf.front.symbols import GLOBAL_VARIABLE, Symbols, annotations_of, kind_of, members_of, repeated
 from jkiln.bpf.model import types
 from jkiln.bpf.model.declarations import DataField, Function, Program
@@ -12,6 +11,7 @@ from jkiln.bpf.model.places import Place
 from jkiln.bpf.model.sections import MARKERS
 from jkiln.bpf.model.tree import Annotations, Method
 from jkiln.bpf.model.types import LIBRARY
+from jkiln.classfile import flags
 
 _BASE = LIBRARY + "BPFProgram"
 

@@ -15,10 +15,9 @@ from jkiln.bpf.model.declarations import (
 )
 from jkiln.bpf.model.tree import Annotations, Method
 from jkiln.bpf.model.types import LIBRARY, Primitive, Type
+from jkiln.classfile.flags import ENUM, STATIC, SYNTHETIC
 
-# From com.sun.tools.javac.code.Flags.
-PRIVATE, STATIC, FINAL, INTERFACE, ABSTRACT, SYNTHETIC, ENUM = 0x2, 0x8, 0x10, 0x200, 0x400, 0x1000, 0x4000
-SYNCHRONIZED, VARARGS, GENERATED_CONSTRUCTOR, COMPACT_CONSTRUCTOR = 0x20, 1 << 34, 1 << 36, 1 << 51
+_VARARGS = 1 << 34  # in com.sun.tools.javac.code.Flags
 
 _PRIMITIVES: dict[str, Type] = {
     **{
@@ -187,7 +186,7 @@ class Symbols:
                 self.type(symbol.type.getReturnType()),
                 tuple(str(parameter.name) for parameter in symbol.getTypeParameters()),
                 bool(flags & STATIC),
-                bool(flags & VARARGS),
+                bool(flags & _VARARGS),
                 annotations_of(symbol),
             )
         return known

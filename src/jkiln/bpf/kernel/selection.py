@@ -20,6 +20,7 @@ from jkiln.bpf.model.declarations import (
     StructDeclaration,
 )
 from jkiln.bpf.model.types import KERNEL, Primitive, Type
+from jkiln.header.keywords import NOT_TYPE_NAMES
 
 MOST_MEMBERS = 65_535  # of one struct, with those of its anonymous members
 
@@ -41,18 +42,12 @@ WIRE_FORMATS = frozenset(
         "udphdr",
     }
 )
-JAVA_WORDS = frozenset(
-    """_ abstract assert boolean byte catch class extends false final finally implements import instanceof interface
-    native new null package permits private protected public record sealed strictfp super synchronized this throw
-    throws transient true try var yield break case char const continue default do double else enum float for goto
-    if int long return short static switch void volatile while""".split()  # noqa: SIM905
-)
 _INTEGERS = {1: types.BYTE, 2: types.SHORT, 4: types.INT, 8: types.LONG}
 _SIGNED, _BOOL = 1 << 24, 4 << 24  # in an integer's encoding
 
 
 def java_name(c_name: str) -> str:
-    return f"_{c_name}" if c_name in JAVA_WORDS else c_name
+    return f"_{c_name}" if c_name in NOT_TYPE_NAMES else c_name
 
 
 def select(

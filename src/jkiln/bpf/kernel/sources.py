@@ -9,10 +9,11 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from jkiln.bpf.kernel.selection import BUILT_IN, JAVA_WORDS
+from jkiln.bpf.kernel.selection import BUILT_IN
 from jkiln.bpf.model import types
 from jkiln.bpf.model.declarations import Declaration, EnumDeclaration, Form
 from jkiln.bpf.model.types import KERNEL
+from jkiln.header.keywords import NOT_TYPE_NAMES
 from jkiln.jvm.job import MemorySource
 
 _NOT_CODE = re.compile(
@@ -51,11 +52,11 @@ def mentions(texts: Iterable[str]) -> Mentions:
         if "*" in qualified:
             guessed.update(found[found.lastindex or 0] for found in _TYPE_USES.finditer(code))
         fields.update(_FIELD.findall(code))
-    guessed = set(filter(str.isidentifier, guessed - JAVA_WORDS))
+    guessed = set(filter(str.isidentifier, guessed - NOT_TYPE_NAMES))
     if not (named | guessed) - BUILT_IN:
         return Mentions()
     return Mentions(
-        frozenset(named - BUILT_IN), frozenset(guessed - BUILT_IN), frozenset(fields - JAVA_WORDS)
+        frozenset(named - BUILT_IN), frozenset(guessed - BUILT_IN), frozenset(fields - NOT_TYPE_NAMES)
     )
 
 

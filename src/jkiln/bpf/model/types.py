@@ -100,6 +100,11 @@ def is_aggregate(type: Type) -> bool:
     return isinstance(type, Struct)
 
 
+def is_reference(type: Type) -> bool:
+    """Whether a variable of this type refers to an object in Java, whatever is known of its size."""
+    return isinstance(type, Struct | Array | Text)
+
+
 def substitute(type: Type, bindings: Mapping[str, Type]) -> Type:
     match type:
         case Parameter(name):

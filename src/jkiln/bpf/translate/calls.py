@@ -155,7 +155,7 @@ def _call_function(
         return memory
     code = values.from_register(c.call(callee.name, *codes), callee.result)
     born = OUTSIDE  # it may return one of its arguments
-    if isinstance(callee.result, types.Struct | types.Array | types.Text):
+    if types.is_reference(callee.result):
         born = max((value.born for value in objects), default=OUTSIDE)
     return Value(code, callee.result, Flux.EFFECT, born=born, shared=born != OUTSIDE and len(objects) > 1)
 

@@ -31,7 +31,7 @@ _REGISTERS = {"x86_64": ((14, 13, 12, 11, 9, 8), 10), "aarch64": (tuple(range(8)
 def translate_entry(unit: Unit, function: Function, name: str, section: str) -> None:
     body = body_of(unit, function.method)
     result = body.method.result
-    if types.is_aggregate(result) or isinstance(result, types.Text | types.Array):
+    if types.is_reference(result):
         raise Refusal(f"the kernel cannot take a {describe(result)} from an entry point", "return an int")
     frame = open_frame(unit, body.code, result)
     if result == types.VOID:

@@ -160,6 +160,11 @@ class Frame:
         self.emit(c.Declare(self.place, self.unit.spelling.declare(type, name), value))
         return c.Name(name)
 
+    def flux_of(self, variable: tree.Variable) -> Flux:
+        if variable in self.survey.addressed:
+            return Flux.MEMORY
+        return Flux.LOCAL if variable in self.survey.assigned else Flux.FIXED
+
     def name_for(self, node: tree.Node, otherwise: str) -> str:
         return self.naming[1] if self.naming and self.naming[0] is node else otherwise
 

@@ -15,7 +15,7 @@ from jkiln.bpf.model.declarations import Body
 from jkiln.bpf.model.places import AlreadyRefused, Refusal
 from jkiln.bpf.model.types import Type
 from jkiln.bpf.translate import values
-from jkiln.bpf.translate.frame import Flux, Frame, Result, Value
+from jkiln.bpf.translate.frame import Frame, Result, Value
 from jkiln.bpf.translate.memory import introduce
 from jkiln.bpf.translate.survey import survey
 from jkiln.bpf.translate.unit import Callee, Unit
@@ -28,20 +28,19 @@ def open_frame(unit: Unit, code: tree.Node, result: Type) -> Frame:
     facts = survey(code)
     scope = Scope(facts.template_words, unit.names)
     return Frame(
-        unit, facts, scope, Result(result, scope.claim("out") if _may_fill(result) else ""), code.place
+        unit,
+        facts,
+        scope,
+        Result(result, scope.claim("out") if types.is_reference(result) else ""),
+        code.place,
     )
-
-
-def _may_fill(result: Type) -> bool:
-    return isinstance(result, types.Struct | types.Array | types.Text)
 
 
 def add_parameter(frame: Frame, variable: tree.Variable, type: Type) -> str:
     """Returns its C declaration."""
     assigned = variable in frame.survey.assigned
     name = frame.scope.claim(variable.name)
-    flux = Flux.MEMORY if variable in frame.survey.addressed else Flux.LOCAL if assigned else Flux.FIXED
-    value = Value(values.from_register(c.Name(name), type), type, flux)
+    value = Value(values.from_register(c.Name(name), type), type, frame.flux_of(variable))
     if assigned and values.is_copied(frame, type):  # the caller's must stay as it is
         introduce(frame, variable, value)
     else:

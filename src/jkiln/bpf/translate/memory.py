@@ -62,7 +62,7 @@ def introduce(frame: Frame, variable: tree.Variable, value: Value | None) -> Non
         type = Text() if assigned and isinstance(value.type, Text) else value.type
     elif value is not None and not (assigned and isinstance(type, Text)):
         type = types.refine(type, value.type)
-    flux = Flux.MEMORY if variable in frame.survey.addressed else Flux.LOCAL if assigned else Flux.FIXED
+    flux = frame.flux_of(variable)
     if is_copied(frame, type):
         if value is None or not (value.fresh and value.type == type and not assigned):
             is_empty = value is None or value.constant == ""
@@ -78,7 +78,7 @@ def introduce(frame: Frame, variable: tree.Variable, value: Value | None) -> Non
         initial = c.Constant("0") if value is None else values.implicitly(frame, value, type)
         name = frame.declare(values.register_type(type), variable.name, initial)
         bound = Value(values.from_register(name, type), type, flux)
-        if value is not None and isinstance(type, types.Struct | Array | Text):
+        if value is not None and types.is_reference(type):
             bound = dataclasses.replace(bound, born=value.born, shared=value.shared)
             bound = dataclasses.replace(bound, constant=value.constant if flux is Flux.FIXED else None)
     frame.variables[variable] = dataclasses.replace(bound, fresh=False)
@@ -201,7 +201,7 @@ def _assign(frame: Frame, node: tree.Assign) -> Value:
     frame.emit(*statements)
     if node.operator:
         value = operate(frame, node.operator, old, value)
-    if isinstance(node.target, tree.Read) and isinstance(place.type, types.Struct | Array | Text):
+    if isinstance(node.target, tree.Read) and types.is_reference(place.type):
         if not is_copied(frame, place.type):
             return _rebind(frame, node.target.variable, place, value)
     elif (

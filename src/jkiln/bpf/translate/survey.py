@@ -36,14 +36,14 @@ def survey(code: tree.Node) -> Survey:
         match node:
             case tree.Assign(_, tree.Read(_, variable), value):
                 assigned.add(variable)
-                hoists |= _is_reference(variable.type)
+                hoists |= types.is_reference(variable.type)
                 aliased |= _sources(variable, value)
             case tree.Declare(_, variable, value) if value is not None:
                 aliased |= _sources(variable, value)
             case tree.ForEach(_, variable, array):
                 aliased |= _sources(variable, array)
             case tree.Conditional(type=type) | tree.Switch(type=type) if type is not None:
-                hoists |= _is_reference(type) or isinstance(type, types.Foreign)
+                hoists |= types.is_reference(type) or isinstance(type, types.Foreign)
             case tree.Call(_, method, _, arguments):
                 template = template_of(method) or ""
                 words.update(
@@ -78,11 +78,7 @@ def _indexing(code: tree.Node) -> frozenset[tree.Node]:
     return frozenset(found)
 
 
-def _is_reference(type: types.Type) -> bool:
-    return isinstance(type, types.Struct | types.Array | types.Text)
-
-
 def _sources(variable: tree.Variable, value: tree.Node) -> set[tree.Variable]:
-    if not _is_reference(variable.type) or isinstance(value, tree.New | tree.NewArray):
+    if not types.is_reference(variable.type) or isinstance(value, tree.New | tree.NewArray):
         return set()
     return {node.variable for node in tree.walk(value) if isinstance(node, tree.Read)} - {variable}
