@@ -168,6 +168,33 @@ def test_sources_and_headers_know_the_generated_class(workspace, processing):
     assert workspace.tree("again") == {"p/User.class": workspace.tree("out")["p/User.class"]}
 
 
+def test_a_nested_programs_class_can_be_named_and_is_in_headers(workspace):
+    program = """
+        @BPF(license = "GPL") %s static abstract class %s extends BPFProgram {
+            %s() {}
+            @BPFFunction(section = "syscall") int run() { return 7; }
+        }"""
+    seen, hidden = (
+        program % (access, name, name) for access, name in (("public", "Seen"), ("private", "Hidden"))
+    )
+    user = """package p;
+        public class User {
+            public static void main(String[] args) {
+                Outer.Middle.Seen made = new Outer$Middle$SeenImpl();
+                System.out.println(new String(made.getByteCode(), 1, 3));
+            }
+        }"""
+    outer = f"package p; import jkiln.bpf.*; public class Outer {{ interface Middle {{ {seen} }} {hidden} }}"
+    workspace.write({"p/Outer.java": outer, "p/User.java": user})
+    compile_programs(workspace, "p/Outer.java", "p/User.java")
+    assert run_program(workspace, "p.User", check=True).stdout == "ELF\n"
+    assert "p/Outer$HiddenImpl.class" in workspace.tree("out")
+    workspace.jkiln("javac", "--abi-only", "--jar", "abi.jar", "--", PLUGIN, "p/Outer.java", check=True)
+    for library, folder in (("abi.jar", "from-headers"), ("out", "from-classes")):
+        workspace.jkiln("javac", "--", PLUGIN, "-cp", library, "-d", folder, "p/User.java", check=True)
+        assert workspace.tree(folder) == {"p/User.class": workspace.tree("out")["p/User.class"]}
+
+
 def test_the_template_builds_runs_and_follows_its_c_files(workspace):
     workspace.jkiln("init", "--template", "java-ebpf", check=True)
     assert workspace.jkiln("run", check=True).stdout == "The kernel says 42\n"
