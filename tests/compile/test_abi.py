@@ -24,6 +24,23 @@ def test_abi_only_checks_no_bodies_and_writes_nothing_else(workspace):
     assert zipfile.ZipFile(workspace / "a.jar").read("p/A.class") == files["abi/p/A.class"]
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("class A { void toString(int n) {} int toString() { return 0; } }", "cannot override"),
+        ("class A implements Runnable {}", "does not override abstract method"),
+        ("class A { java.util.EnumSet<String> names; }", "not within bounds"),
+    ],
+)
+def test_overriding_and_bounds_are_left_to_the_full_compile(workspace, text, message):
+    workspace.write({"A.java": text})
+    beside = workspace.jkiln("javac", "--emit-abi", "abi", "--", "-d", "out", "A.java")
+    assert beside.returncode == 1 and message in beside.stderr
+    assert list(workspace.tree()) == ["A.java"]
+    workspace.jkiln("javac", "--abi-only", "--emit-abi", "abi", "--", "A.java", check=True)
+    assert list(workspace.tree("abi")) == ["A.class"]
+
+
 def test_emit_abi_publishes_both_or_neither(workspace):
     workspace.write(API)
     command = ("javac", "--emit-abi", "abi", "--", "-d", "out", "p/A.java")
