@@ -49,7 +49,7 @@ def test_zip64_and_a_launch_script(tmp_path, monkeypatch):
 
 def test_a_bomb_is_refused_unread(tmp_path):
     archive = Archive(make_jar(tmp_path / "bomb.jar", {"A.class": bytes(65 << 20)}))
-    with pytest.raises(ArchiveError, match=r"A\.class: larger than 64 MB"):
+    with pytest.raises(ArchiveError, match=r"A\.class: larger than the limit of 64 MiB"):
         archive.read(archive.entries["A.class"])
 
 

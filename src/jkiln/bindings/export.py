@@ -13,10 +13,12 @@ from pathlib import Path
 
 from jkiln.bindings.group import Bindings
 from jkiln.diagnostics import JkilnError
+from jkiln.files.bounded import read_bounded
 from jkiln.files.publish import File, holds, publish
 
 RECORD = ".jkiln-bindings.json"
 FORMAT = 1
+MOST_BYTES = 64 << 20
 
 
 @dataclass(frozen=True)
@@ -63,9 +65,9 @@ def _recorded(home: str) -> list[str]:
     """A damaged record owns nothing."""
     path = Path(home, RECORD)
     try:
-        record = json.loads(path.read_bytes())
+        record = json.loads(read_bounded(path, MOST_BYTES, f"the export record {path}"))
         version, names = record["format"], list(record["files"])
-    except (OSError, ValueError, KeyError, TypeError):
+    except (OSError, ValueError, KeyError, TypeError, RecursionError):
         return []
     if version != FORMAT:
         raise JkilnError(f"{path} has format {version}, and this jkiln knows {FORMAT}", "upgrade jkiln")

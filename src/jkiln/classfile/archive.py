@@ -7,15 +7,20 @@ which also catches a file that was replaced after its directory was read.
 from __future__ import annotations
 
 import os
+import re
 import struct
 import time
 import zlib
+from collections.abc import Iterable
 from typing import Final
 
 from jkiln.diagnostics import JkilnError
 
 MAX_ENTRY_BYTES: Final = 64 << 20  # unpacked; a class file of 65,535 constants stays well below
 MAX_DIRECTORY_BYTES: Final = 256 << 20  # some two million entries
+MAX_UNPACKED_BYTES: Final = 2 << 30  # of the entries that are read together
+MAX_NAME_BYTES: Final = 4096
+MAX_FOLDERS: Final = 100  # above one entry; each gets an entry of its own in a jar that jkiln writes
 
 _END_SIZE: Final = 22
 _END64_SIZE: Final = 76  # the zip64 end record and its locator
@@ -24,11 +29,21 @@ _LOCAL_SIZE: Final = 30
 _IN_ZIP64: Final = 0xFFFFFFFF
 _STORED: Final = 0
 _DEFLATED: Final = 8
+_OUTSIDE: Final = re.compile(r"\A[/\\]|(?:\A|[/\\])\.\.(?:[/\\]|\Z)")
 
 
 class ArchiveError(JkilnError):
     def __init__(self, path: str, reason: str) -> None:
         super().__init__(f"error reading {path}; {reason}")
+
+
+def name_fault(name: str) -> str | None:
+    """Why an entry of this name is neither unpacked nor written."""
+    if len(name.encode(errors="replace")) > MAX_NAME_BYTES or name.count("/") > MAX_FOLDERS:
+        return f"the entry {name[:80]}... passes the limit of {MAX_NAME_BYTES} bytes or {MAX_FOLDERS} folders in a name"
+    if (".." in name or name.startswith(("/", "\\"))) and _OUTSIDE.search(name):
+        return f"the entry {name} points outside the jar"
+    return None
 
 
 class Archive:
@@ -60,7 +75,9 @@ class Archive:
             if self._origin < 0:
                 raise ArchiveError(self.path, "invalid END header (bad central directory offset)")
             if length > MAX_DIRECTORY_BYTES:
-                raise ArchiveError(self.path, f"its directory is larger than {MAX_DIRECTORY_BYTES >> 20} MB")
+                raise ArchiveError(
+                    self.path, f"its directory passes the limit of {MAX_DIRECTORY_BYTES >> 20} MiB"
+                )
             file.seek(self._origin + offset)
             return file.read(length)
 
@@ -83,25 +100,45 @@ class Archive:
         date = (1980 + (day >> 9), day >> 5 & 15, day & 31)
         return time.mktime((*date, clock >> 11, clock >> 5 & 63, (clock & 31) * 2, 0, 0, -1))
 
-    def read(self, handle: int) -> bytes:
+    def unpacked_size(self, handles: Iterable[int]) -> int:
+        """As the directory states it. Reading never yields more, whatever the data holds."""
         try:
-            return self._read(handle)
+            return sum([self._extent(handle)[0] for handle in handles])
+        except struct.error:
+            raise ArchiveError(self.path, "invalid CEN header (bad zip64 field)") from None
+
+    def unpack(self, suffix: str = "", room: int = MAX_UNPACKED_BYTES) -> dict[str, bytes]:
+        """Every entry whose name ends so. Names and sizes are checked before anything is inflated."""
+        handles = {name: handle for name, handle in self.entries.items() if name.endswith(suffix)}
+        for name in handles:
+            if fault := name_fault(name):
+                raise ArchiveError(self.path, fault)
+        if self.unpacked_size(handles.values()) > room:
+            raise ArchiveError(self.path, f"unpacked, it passes the limit of {room >> 20} MiB")
+        return {name: self.read(handle, room) for name, handle in handles.items()}
+
+    def read(self, handle: int, most: int = MAX_ENTRY_BYTES) -> bytes:
+        try:
+            return self._read(handle, most)
         except (zlib.error, struct.error, ValueError, OverflowError) as error:
             name = self.directory[handle + _ENTRY_SIZE : handle + _ENTRY_SIZE + self._u2(handle + 28)]
             raise ArchiveError(self.path, f"{name.decode('utf-8', 'replace')}: {error}") from None
 
-    def _read(self, handle: int) -> bytes:
+    def _read(self, handle: int, most: int) -> bytes:
         checksum = struct.unpack_from("<L", self.directory, handle + 16)[0]
         size, packed_size, offset = self._extent(handle)
-        if max(size, packed_size) > MAX_ENTRY_BYTES:
-            raise ValueError(f"larger than {MAX_ENTRY_BYTES >> 20} MB")
+        if size > most:
+            raise ValueError(f"larger than the limit of {most >> 20} MiB")
+        if packed_size > 8 * size + 1024:  # else many small entries could each have the whole file read
+            raise ValueError("its size or checksum is wrong")
         with open(self.path, "rb", buffering=0) as file:
-            file.seek(min(self._origin + offset, os.fstat(file.fileno()).st_size))
+            end = os.fstat(file.fileno()).st_size
+            file.seek(min(self._origin + offset, end))
             signature, name_size, extra_size = struct.unpack("<4s22xHH", file.read(_LOCAL_SIZE))
             if signature != b"PK\3\4":
                 raise ValueError("invalid LOC header (bad signature)")
             file.seek(name_size + extra_size, os.SEEK_CUR)
-            content = file.read(packed_size)
+            content = file.read(min(packed_size, end))
         method = self._u2(handle + 10)
         if method == _DEFLATED:
             content = zlib.decompressobj(-zlib.MAX_WBITS).decompress(content, size + 1)

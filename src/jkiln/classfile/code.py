@@ -8,12 +8,8 @@ from collections.abc import Iterator
 from typing import Final
 
 from jkiln.classfile.descriptors import classes_in
+from jkiln.classfile.reader import ClassReader
 
-# The bytes after the tag of each kind of constant but UTF-8 (JVMS 4.4).
-_CONSTANT_SIZES: Final = {
-    3: 4, 4: 4, 5: 8, 6: 8, 7: 2, 8: 2, 9: 4, 10: 4, 11: 4, 12: 4, 15: 3, 16: 2, 17: 4, 18: 4, 19: 2, 20: 2,
-}  # fmt: skip
-_UTF8: Final = 1
 _CLASS: Final = 7
 _NAME_AND_TYPE: Final = 12
 _METHOD_TYPE: Final = 16
@@ -33,27 +29,18 @@ class CodeReader:
 
     def __init__(self, content: bytes) -> None:
         self._content = content
-        self._pool: dict[int, tuple[int, int]] = {}  # each constant's tag, and where its body starts
-        at, index = 10, 1
-        while index < self._u2(8):
-            tag = content[at]
-            self._pool[index] = (tag, at + 1)
-            at += 3 + self._u2(at + 1) if tag == _UTF8 else 1 + _CONSTANT_SIZES[tag]
-            index += 2 if tag in (5, 6) else 1
-        self._after_pool = at
-
-    def _u2(self, at: int) -> int:
-        return self._content[at] << 8 | self._content[at + 1]
+        reader = ClassReader(content)
+        self._u2: Final = reader.u2_at
+        self._text: Final = reader.text
+        # Each constant's tag, and where its body starts.
+        self._pool = {index: (content[at], at + 1) for index, at in enumerate(reader.offsets) if at}
+        self._after_pool = reader.at
 
     def _i4(self, at: int) -> int:
         return int(struct.unpack_from(">i", self._content, at)[0])
 
     def _field(self, index: int, position: int = 0) -> int:
         return self._u2(self._pool[index][1] + 2 * position)
-
-    def _text(self, index: int) -> str:
-        start = self._pool[index][1] + 2
-        return self._content[start : start + self._field(index)].decode(errors="replace")
 
     def referenced_classes(self) -> set[str]:
         found: set[str] = set()

@@ -8,10 +8,12 @@ from __future__ import annotations
 import os
 from typing import Final
 
-from jkiln.classfile.archive import MAX_ENTRY_BYTES, Archive
+from jkiln.classfile.archive import MAX_ENTRY_BYTES, MAX_UNPACKED_BYTES, Archive, ArchiveError
 from jkiln.classfile.descriptors import package_of
-from jkiln.classfile.model import ClassFile, ClassFormatError
+from jkiln.classfile.model import ClassFile
 from jkiln.classfile.reader import read_class
+from jkiln.diagnostics import JkilnError
+from jkiln.files.bounded import read_bounded
 
 
 class Container:
@@ -60,6 +62,7 @@ class Packed(Container):
         self.archive: Final = archive
         self._handles: Final = handles
         self._packages: set[str] | None = None
+        self._measured = False
 
     def has_package(self, package: str) -> bool:
         if self._packages is None:
@@ -70,6 +73,12 @@ class Packed(Container):
         return entry in self._handles
 
     def entries(self) -> list[str]:
+        """Whoever lists them may go on to read every class."""
+        if not self._measured:
+            classes = [handle for entry, handle in self._handles.items() if entry.endswith(".class")]
+            if self.archive.unpacked_size(classes) > MAX_UNPACKED_BYTES:
+                raise ArchiveError(self.path, f"its classes pass the limit of {MAX_UNPACKED_BYTES >> 20} MiB")
+            self._measured = True
         return list(self._handles)
 
     def read(self, entry: str) -> bytes:
@@ -121,10 +130,8 @@ class Folder(Container):
     def read(self, entry: str) -> bytes:
         content = self._contents.get(entry)
         if content is None:
-            with open(self.describe(entry), "rb") as file:
-                if os.fstat(file.fileno()).st_size > MAX_ENTRY_BYTES:
-                    raise ClassFormatError(f"larger than {MAX_ENTRY_BYTES >> 20} MB")
-                content = self._contents[entry] = file.read()
+            path = self.describe(entry)
+            content = self._contents[entry] = read_bounded(path, MAX_ENTRY_BYTES, path)
         return content
 
     def modified(self, entry: str) -> float:
@@ -152,5 +159,5 @@ class Folder(Container):
                 and all(now.modified(entry) == seen for entry, seen in self._times.items())
                 and (self._walked is None or now.entries() == self._walked)
             )
-        except (OSError, ClassFormatError):
+        except (OSError, JkilnError):
             return False

@@ -11,6 +11,7 @@ import zlib
 from collections.abc import Mapping
 
 from jkiln.classfile import manifest as manifests
+from jkiln.classfile.archive import name_fault
 from jkiln.diagnostics import JkilnError
 from jkiln.files.memo import Memo
 
@@ -33,6 +34,9 @@ def write_jar(
     """`entries` maps names such as "a/B.class" to content. Without `manifest`, theirs is used, or a plain one."""
     if manifest is None:
         manifest = manifests.parse(entries.get(manifests.PATH, b""), manifests.PATH)
+    for name in entries:
+        if fault := name_fault(name):
+            raise JkilnError(fault)
     contents = {"META-INF/": b"", manifests.PATH: manifests.render(manifest)}
     for name in sorted({*entries, *_folders(entries)} - contents.keys()):
         contents[name] = entries.get(name, b"")

@@ -11,6 +11,7 @@ from jkiln.diagnostics import JkilnError
 
 PATH = "META-INF/MANIFEST.MF"
 LINE_BYTES = 72
+MOST_BYTES = 16 << 20  # a signed jar has some 150 bytes for each entry
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,69}")
 
@@ -31,19 +32,20 @@ class Manifest:
 
 def parse(data: bytes, origin: str) -> Manifest:
     """Lines of any length and with any ending are taken, and so is a last line without one."""
-    sections: list[list[tuple[int, bytes]]] = [[]]
+    if len(data) > MOST_BYTES:
+        raise JkilnError(f"the manifest {origin} is larger than the limit of {MOST_BYTES >> 20} MiB")
+    sections: list[list[tuple[int, list[bytes]]]] = [[]]
     for number, line in enumerate(data.removeprefix(codecs.BOM_UTF8).splitlines(), 1):
         if line.startswith(b" ") and sections[-1]:
-            first, text = sections[-1][-1]
-            sections[-1][-1] = (first, text + line[1:])
+            sections[-1][-1][1].append(line[1:])
         elif line.strip():
-            sections[-1].append((number, line))
+            sections[-1].append((number, [line]))
         elif sections[-1]:
             sections.append([])
     main: list[tuple[str, str]] = []
     entries: list[Section] = []
     for lines in filter(None, sections):
-        section = tuple(_attribute(text, f"{origin}:{number}") for number, text in lines)
+        section = tuple(_attribute(b"".join(parts), f"{origin}:{number}") for number, parts in lines)
         if section[0][0].lower() == "name" and (main or entries):
             entries.append(section)
         elif entries:
@@ -65,7 +67,7 @@ def _attribute(line: bytes, place: str) -> tuple[str, str]:
 
 def render(manifest: Manifest) -> bytes:
     version = [pair for pair in manifest.main if pair[0].lower() == "manifest-version"]
-    others = [pair for pair in manifest.main if pair not in version]
+    others = [pair for pair in manifest.main if pair[0].lower() != "manifest-version"]
     main = [*(version[-1:] or [("Manifest-Version", "1.0")]), *others]
     return b"".join(_section(section) for section in (main, *manifest.entries))
 
@@ -73,7 +75,7 @@ def render(manifest: Manifest) -> bytes:
 def _section(attributes: Iterable[tuple[str, str]]) -> bytes:
     lines = []
     for name, value in attributes:
-        if not _NAME.fullmatch(name) or re.search("[\r\n\0]", value):
+        if not _NAME.fullmatch(name) or re.search("[\r\n\0\ud800-\udfff]", value):
             raise JkilnError(f"a manifest cannot hold the attribute {name!r} with the value {value!r}")
         line = b""
         for character in f"{name}: {value}":

@@ -30,14 +30,16 @@ def read_class(content: bytes, members: bool = True) -> ClassFile:
     if not content.startswith(b"\xca\xfe\xba\xbe"):
         raise ClassFormatError("illegal start of class file")
     try:
-        return _Reader(content).class_file(members)
+        return ClassReader(content).class_file(members)
     except (IndexError, struct.error):
         raise ClassFormatError("class file truncated, or with a bad constant pool index") from None
     except UnicodeDecodeError:
         raise ClassFormatError("malformed text in the constant pool") from None
 
 
-class _Reader:
+class ClassReader:
+    """Starts behind the constant pool. `read_class` turns its IndexErrors into ClassFormatErrors."""
+
     def __init__(self, content: bytes) -> None:
         self.content: Final = content
         self.offsets: Final = [0]  # of each constant's tag; 0 where there is none

@@ -7,7 +7,9 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from jkiln.diagnostics import UsageError
+from jkiln.diagnostics import ExitCode
+from jkiln.files.bounded import read_bounded
+from jkiln.files.memo import on_release
 
 MOST_BYTES = 64 << 20
 
@@ -41,11 +43,8 @@ def expand(words: Iterable[str], directory: Path, encoding: str = "utf-8") -> li
 
 def _read(directory: Path, name: str, encoding: str) -> str:
     try:
-        with (directory / name).open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
-        if len(data) > MOST_BYTES:
-            raise UsageError(f"the argument file {name} is larger than the limit of {MOST_BYTES >> 20} MiB")
-        return data.decode(encoding)
+        title = f"the argument file {name}"
+        return read_bounded(directory / name, MOST_BYTES, title, ExitCode.USAGE).decode(encoding)
     except (OSError, ValueError):
         raise Unreadable from None
 
@@ -53,6 +52,9 @@ def _read(directory: Path, name: str, encoding: str) -> str:
 @functools.lru_cache(maxsize=4)  # a long list of sources comes back unchanged with every edit
 def _split_again(text: str) -> tuple[str, ...]:
     return tuple(split_file(text))
+
+
+on_release(_split_again.cache_clear)
 
 
 def split_file(text: str) -> list[str]:
@@ -88,7 +90,13 @@ def split_variable(text: str) -> list[str]:
         if text[at] in "\"'":
             raise Unreadable
         words.append(word)
-        at = len(text) - len(text[at:].lstrip(" \t\f\r\n"))
+        while at < len(text) and text[at] in " \t\f\r\n":
+            at += 1
+
+
+def render(words: Iterable[str]) -> str:
+    """An argument file that holds `words`, one a line."""
+    return "".join(quote(word) + "\n" for word in words)
 
 
 def quote(word: str) -> str:

@@ -15,6 +15,7 @@ from jkiln.classfile import manifest as manifests
 from jkiln.compile.options import CommandLine
 from jkiln.compile.request import CompileRequest
 from jkiln.diagnostics import JkilnError, UsageError
+from jkiln.files.bounded import read_bounded
 from jkiln.files.publish import File, single
 from jkiln.jvm.job import Output
 
@@ -74,8 +75,7 @@ def unbuilt_modules(request: CompileRequest, line: CommandLine, caller: Caller) 
     if (request.jar is None and request.emit_abi is None) or not line.has("--module"):
         return None
     root = caller.directory / (line.value("-d") or "")
-    names = (name for value in line.values("--module") for name in value.split(","))
-    return Unbuilt(tuple(os.path.realpath(root / name) + os.sep for name in names))
+    return Unbuilt(tuple(os.path.realpath(root / name) + os.sep for name in line.listed("--module")))
 
 
 def as_file(output: Output) -> File:
@@ -109,7 +109,8 @@ def destinations(request: CompileRequest, line: CommandLine, caller: Caller) -> 
 
 
 def read_manifest(name: str, caller: Caller) -> manifests.Manifest:
+    title = f"the manifest {name}"
     try:
-        return manifests.parse((caller.directory / name).read_bytes(), name)
+        return manifests.parse(read_bounded(caller.directory / name, manifests.MOST_BYTES, title), name)
     except OSError as error:
-        raise JkilnError(f"cannot read the manifest {name}: {error.strerror}") from None
+        raise JkilnError(f"cannot read {title}: {error.strerror}") from None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from jkiln.caller import Caller
@@ -18,7 +19,8 @@ def rendered_errors(
 ) -> Chunk:
     """With the closing counts, which include the `warnings` that javac has printed already."""
     given = line.value("-Xmaxerrs") or ""
-    most = (int(given) or len(errors)) if given.isdecimal() and len(given) < 10 else DEFAULT_MAX_ERRORS
+    most = int(given) if re.fullmatch(r"[+-]?\d{1,10}", given) else DEFAULT_MAX_ERRORS
+    most = most if most > 0 else len(errors)
     text = "".join(map(render, errors[:most])) + render_counts(len(errors[:most]), warnings)
     if len(errors) > most:
         advice = "use -Xmaxerrs if you would like to see more"

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from jkiln.caller import Caller
 from jkiln.compile import argfiles
+from jkiln.files.memo import on_release
 
 # Every option that takes a value, with its other spellings. The first is the name used in `Option`.
 _WITH_VALUE = (
@@ -74,6 +75,10 @@ class CommandLine:
     def values(self, name: str) -> list[str]:
         return [option.value for option in self.flags if option.name == name and option.value is not None]
 
+    def listed(self, name: str) -> list[str]:
+        """The items of an option that takes lists with commas."""
+        return [item for value in self.values(name) for item in value.split(",")]
+
     def value(self, name: str) -> str | None:
         """The last one given wins, as in javac."""
         return next(reversed(self.values(name)), None)
@@ -123,6 +128,9 @@ def read_command_line(arguments: Sequence[str], caller: Caller, extra: Iterable[
 @functools.lru_cache(maxsize=4)
 def _parse_again(words: tuple[str, ...], extra: tuple[str, ...]) -> tuple[Option, ...]:
     return parse(words, extra)
+
+
+on_release(_parse_again.cache_clear)
 
 
 def parse(words: Iterable[str], extra: Iterable[str] = ()) -> tuple[Option, ...]:

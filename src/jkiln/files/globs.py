@@ -7,8 +7,8 @@ import os
 import re
 
 _MAGIC = re.compile(r"[*?{\[]")
-_GLOB_PART = re.compile(r"\*\*/|\*\*|[*?]|\{[^{}]*\}|\[[^\]]+\]|.", re.DOTALL)
-_WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+_GLOB_PART = re.compile(r"(?:\*\*+/)++|\*\*++|[*?]|\{[^{}]*\}|\[[^\]]+\]|.", re.DOTALL)
+_WILDCARDS = {"*": "[^/]*", "?": "[^/]"}
 
 
 def split_glob(folder: str, path: str) -> tuple[str, str]:
@@ -55,6 +55,8 @@ def glob_pattern(glob: str) -> re.Pattern[str]:
         if len(part) > 1 and part[0] == "[":
             ranges = re.sub(r"(?s)(.)-(.)|.", _character_range, part[1:-1].removeprefix("!"))
             return f"[{'^' if part[1] == '!' else ''}{ranges or '!'}]"
+        if part.startswith("**"):  # a run of them is one, or matching would try every way to share a path out
+            return "(?:.*/)?" if part.endswith("/") else ".*"
         return _WILDCARDS.get(part) or re.escape(part)
 
     return re.compile(_GLOB_PART.sub(translate, glob or "**"), re.DOTALL)

@@ -2,6 +2,9 @@
 
 Every new file is first written into a staging folder under its root. Only when all are written are they
 renamed into place. A root is locked meanwhile, so a staging folder found there belongs to a killed process.
+
+The outcome is that of writing in place, as javac does: a symbolic link is written through, a replaced file keeps
+its mode and owner, and a device or a pipe stays one.
 """
 
 from __future__ import annotations
@@ -28,6 +31,11 @@ class File(NamedTuple):
     root: str
 
 
+class _Change(NamedTuple):
+    file: File  # with the path behind any link
+    old: os.stat_result | None
+
+
 def single(path: str | os.PathLike[str], content: bytes) -> File:
     return File(os.fspath(path), content, os.path.dirname(path))
 
@@ -38,10 +46,22 @@ def publish(files: Sequence[File], stale: Iterable[File] = (), touch: bool = Fal
     A file that already has its content is left alone; with `touch` it gets the current time, as if written.
     The content of a stale file plays no part.
     """
-    changed: list[File] = []
+    changed: list[_Change] = []
     same: list[File] = []
     for file in files:
-        (same if holds(file.path, file.content) else changed).append(file)
+        old = _status(file.path)
+        if old is not None and stat.S_ISLNK(old.st_mode):
+            file = single(os.path.realpath(file.path), file.content)
+            old = _status(file.path)
+        if (
+            old
+            and old.st_size == len(file.content)
+            and stat.S_ISREG(old.st_mode)
+            and holds(file.path, file.content)
+        ):
+            same.append(file)
+        else:
+            changed.append(_Change(file, old))
     if changed:
         with contextlib.ExitStack() as cleanup:
             _Publication(cleanup).run(changed)
@@ -52,6 +72,13 @@ def publish(files: Sequence[File], stale: Iterable[File] = (), touch: bool = Fal
         _remove(file)
 
 
+def _status(path: str) -> os.stat_result | None:
+    try:
+        return os.lstat(path)
+    except OSError:
+        return None
+
+
 def holds(path: str, content: bytes) -> bool:
     try:
         with open(path, "rb", buffering=0) as file:
@@ -60,14 +87,28 @@ def holds(path: str, content: bytes) -> bool:
         return False
 
 
-def _write(path: str, content: bytes) -> None:
+def _write(path: str, content: bytes, like: os.stat_result | None = None) -> None:
     """Without a file object, whose making costs as much as a class file's writing."""
     descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0), 0o666)
     try:
+        if like is not None and sys.platform != "win32":
+            _inherit(descriptor, like)
         while content:
             content = content[os.write(descriptor, content) :]
     finally:
         os.close(descriptor)
+
+
+def _inherit(descriptor: int, old: os.stat_result) -> None:
+    """As far as this user and the file system allow."""
+    new = os.fstat(descriptor)
+    if new.st_mode != old.st_mode:
+        with contextlib.suppress(OSError):
+            os.fchmod(descriptor, old.st_mode & 0o777)
+    if (new.st_uid, new.st_gid) != (old.st_uid, old.st_gid):
+        with contextlib.suppress(OSError):
+            os.fchown(descriptor, -1, old.st_gid)
+            os.fchown(descriptor, old.st_uid, -1)
 
 
 def _remove(file: File) -> None:
@@ -86,9 +127,19 @@ class _Publication:
         self._made: list[str] = []
         self._path = ""  # what a failure is about
 
-    def run(self, files: list[File]) -> None:
+    def run(self, changes: list[_Change]) -> None:
+        regular: list[_Change] = []
+        others: list[File] = []
+        for change in changes:
+            if change.old is None or stat.S_ISREG(change.old.st_mode):
+                regular.append(change)
+            else:
+                others.append(change.file)
         try:
-            for staged, path in self._stage(files):
+            moves = self._stage(regular)
+            for self._path, content, _ in others:  # a folder or a loop of links fails here, before any rename
+                _write(self._path, content)
+            for staged, path in moves:
                 self._path = path
                 os.replace(staged, path)
         except BaseException as error:
@@ -100,9 +151,9 @@ class _Publication:
                 raise JkilnError(f"cannot write {self._path}: {error.strerror}") from None
             raise
 
-    def _stage(self, files: list[File]) -> list[tuple[str, str]]:
+    def _stage(self, changes: list[_Change]) -> list[tuple[str, str]]:
         roots: dict[str, str] = {}  # for each folder, the folder whose staging serves it
-        for file in files:
+        for file, _ in changes:
             folder, self._path = os.path.dirname(file.path), file.path
             if folder not in roots:
                 self._make(folder)
@@ -110,13 +161,12 @@ class _Publication:
         for self._path in sorted(set(roots.values())):
             self._claim(self._path)
         moves, made = [], set(self._made)
-        for number, file in enumerate(files):
+        for number, (file, old) in enumerate(changes):
             self._path = file.path
-            folder = os.path.dirname(file.path)
-            if folder not in made and os.path.isdir(file.path):
+            if file.path in made:  # for another output
                 raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))
-            staged = f"{roots[folder]}{os.sep}{STAGING}{os.sep}{number}"
-            _write(staged, file.content)
+            staged = f"{roots[os.path.dirname(file.path)]}{os.sep}{STAGING}{os.sep}{number}"
+            _write(staged, file.content, old)
             moves.append((staged, file.path))
         return moves
 
@@ -136,6 +186,8 @@ class _Publication:
             with contextlib.suppress(OSError):  # some network file systems lock no folders
                 fcntl.flock(descriptor, fcntl.LOCK_EX)
         staging = os.path.join(root, STAGING)
+        if os.path.lexists(staging):  # its files would pass their modes on
+            shutil.rmtree(staging, ignore_errors=True)
         os.makedirs(staging, exist_ok=True)
         self._cleanup.callback(shutil.rmtree, staging, ignore_errors=True)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import zlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -32,24 +33,17 @@ def source_jar(name: str, folder: Path, caller: Caller, options: Sequence[str] =
         key = zlib.crc32(source.read_bytes(), key)
 
     def build(scratch: Path) -> Path:
-        import subprocess
-
         from jkiln.classfile.jarwriter import write_jar
+        from jkiln.jvm.process import run_verbatim
 
         classes = scratch / "classes"
         quick = ("-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC")
         command = [jdk.executable("javac"), *quick, "-proc:none", *options, "-d", classes, *sources]
-        done = subprocess.run(
-            list(map(str, command)),
-            cwd=scratch,
-            env=tool_environ(caller.environ),
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-        )
-        if done.returncode:
-            message = f"{jdk.home} cannot compile jkiln's own {name} classes:\n{done.stdout}{done.stderr}"
+        inside = dataclasses.replace(caller, directory=scratch, environ=tool_environ(caller.environ))
+        run = run_verbatim(list(map(str, command)), inside)
+        if run.exit_code:
+            said = b"".join(content for _, content in run.transcript).decode(errors="replace")
+            message = f"{jdk.home} cannot compile jkiln's own {name} classes:\n{said}"
             raise JkilnError(message.rstrip(), exit_code=ExitCode.SYSTEM)
         entries = {
             file.relative_to(classes).as_posix(): file.read_bytes() for file in classes.rglob("*.class")

@@ -7,6 +7,7 @@ is compared with its locked SHA-256 on every build.
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -20,7 +21,7 @@ from jkiln.jvm.maven import Coordinate
 from jkiln.jvm.maven_settings import Settings, user_folder
 from jkiln.project import lockfile
 from jkiln.project.coordinates import parse_coordinate
-from jkiln.project.lockfile import LOCK_FILE, Entry, Origin, Section
+from jkiln.project.lockfile import DAMAGE_HINT, LOCK_FILE, Entry, Origin, Section
 from jkiln.project.model import LocalJar, Project, Scope
 from jkiln.project.poms import Contents, Poms
 from jkiln.project.resolving import Resolving
@@ -88,6 +89,11 @@ class Linker:
         self.downloaded = 0
         self.relocked = False
 
+    @functools.cached_property
+    def _local_jars(self) -> set[str]:
+        targets = (each.target for project in self._workspace.projects for each in project.dependencies)
+        return {self._workspace.relative(target.path) for target in targets if isinstance(target, LocalJar)}
+
     def _key(self) -> tuple[object, ...]:
         return self._workspace, self._repository, file_digest(self._lock), *self._contents.values()
 
@@ -99,9 +105,7 @@ class Linker:
         """With `update`, every project is resolved again, so that ranges and snapshots move on."""
         workspace = self._workspace
         poms = Poms(workspace, self._contents)
-        before = (
-            lockfile.parse(Path(self._lock).read_bytes(), self._lock) if os.path.exists(self._lock) else {}
-        )
+        before = lockfile.read(self._lock)
         trusted = {entry.name: entry.sha256 for section in before.values() for entry in section.entries}
         sections, libraries = {}, {}
         with contextlib.closing(Resolving(workspace, poms, self._caller, self._offline, update)) as resolving:
@@ -135,6 +139,10 @@ class Linker:
             return Library(entry.scope, coordinate.file_in(repository), None, coordinate, entry.sha256)
         path = os.path.normpath(os.path.join(root.folder, entry.name))
         if entry.origin is Origin.FILE:
+            if entry.name not in self._local_jars:
+                raise JkilnError(
+                    f"{self._lock}: no manifest declares the local jar {entry.name!r}", DAMAGE_HINT
+                )
             return Library(entry.scope, path)
         for member in self._workspace.projects:
             if member.folder == path:

@@ -8,16 +8,13 @@ from __future__ import annotations
 
 import os
 import re
-import zipfile
-import zlib
 from collections.abc import Mapping
 
 from jkiln.classfile import manifest as manifests
+from jkiln.classfile.archive import MAX_UNPACKED_BYTES, Archive
 from jkiln.diagnostics import JkilnError
 from jkiln.files.memo import Memo
 from jkiln.project.trees import Selection, file_digest, scan
-
-MOST_BYTES = 2 << 30  # unpacked, of all libraries together
 
 _FACTORIES = re.compile(r"META-INF/spring(/aot)?\.factories")
 _JOINED = re.compile(
@@ -33,46 +30,54 @@ _unpacked: Memo[bytes, dict[str, bytes]] = Memo(capacity=64 << 20)  # bytes
 
 class Merger:
     def __init__(self) -> None:
-        self.entries: dict[str, bytes] = {}
+        self._first: dict[str, bytes] = {}
+        self._versions: dict[str, dict[bytes, None]] = {}  # of each file that is joined, in order
         self.multi_release = False
-        self._room = MOST_BYTES
+        self._room = MAX_UNPACKED_BYTES
+
+    @property
+    def entries(self) -> dict[str, bytes]:
+        return self._first | {name: _join(name, *versions) for name, versions in self._versions.items()}
 
     def add(self, files: Mapping[str, bytes], foreign: bool = False) -> None:
         for name, content in files.items():
             if foreign and _DROPPED.fullmatch(name):
                 continue
-            earlier = self.entries.setdefault(name, content)
-            if earlier != content and _FACTORIES.fullmatch(name):
-                self.entries[name] = _join_lists(earlier + b"\n" + content)
-            elif earlier != content and _JOINED.fullmatch(name):
-                self.entries[name] = earlier.rstrip(b"\r\n") + b"\n" + content
+            earlier = self._first.setdefault(name, content)
+            if earlier != content and (_FACTORIES.fullmatch(name) or _JOINED.fullmatch(name)):
+                self._versions.setdefault(name, {earlier: None})[content] = None
 
     def add_library(self, path: str) -> None:
         if os.path.isdir(path):
             tree = scan(Selection(path))
             self.add({name: tree.read(name) for name in tree.files}, foreign=True)
             return
-        digest = file_digest(path)
-        if (contents := _unpacked.get(digest)) is None:
-            contents = self._unpack(path)
-            _unpacked.put(digest, contents, sum(map(len, contents.values())))
-        self._room -= sum(map(len, contents.values()))
+        contents = self._unpack(path)
         if re.search(rb"(?im)^Multi-Release: *true", contents.get(manifests.PATH, b"")):
             self.multi_release = True
         self.add(contents, foreign=True)
 
+    def add_jar(self, path: str) -> None:
+        """One of the user's own, of which nothing is left out."""
+        self.add(self._unpack(path))
+
     def _unpack(self, path: str) -> dict[str, bytes]:
-        try:
-            with zipfile.ZipFile(path) as jar:
-                files = [entry for entry in jar.infolist() if not entry.is_dir()]
-                if sum(entry.file_size for entry in files) > self._room:
-                    raise JkilnError(f"{path}: the merged libraries pass the limit of {MOST_BYTES >> 30} GiB")
-                for name in (entry.filename for entry in files):
-                    if name.startswith("/") or ".." in name.replace("\\", "/").split("/"):
-                        raise JkilnError(f"{path}: the entry {name} points outside the jar")
-                return {entry.filename: jar.read(entry) for entry in files}
-        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError) as error:
-            raise JkilnError(f"{path} is not a readable jar: {error}") from None
+        archive = Archive(path)
+        size = archive.unpacked_size(archive.entries.values())
+        self._room -= size
+        if self._room < 0:
+            raise JkilnError(
+                f"{path}: the merged jars pass the limit of {MAX_UNPACKED_BYTES >> 30} GiB unpacked"
+            )
+        digest = file_digest(path)
+        if (contents := _unpacked.get(digest)) is None:
+            _unpacked.put(digest, contents := archive.unpack(), size)
+        return contents
+
+
+def _join(name: str, *versions: bytes) -> bytes:
+    joined = b"\n".join([*(version.rstrip(b"\r\n") for version in versions[:-1]), versions[-1]])
+    return _join_lists(joined) if _FACTORIES.fullmatch(name) else joined
 
 
 def _join_lists(properties: bytes) -> bytes:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import dataclasses
 from collections.abc import Iterator
 
@@ -38,7 +37,7 @@ def with_source_jars(request: CompileRequest, caller: Caller) -> CompileRequest:
         )
     encoding = line.value("-encoding") or "UTF-8"
     try:
-        codecs.lookup(encoding)
+        b" ".decode(encoding, "ignore")
     except LookupError:
         raise UsageError(f"a source jar cannot be read in the encoding {encoding}") from None
     sources = [source for jar in jars for source in _sources(jar, encoding, caller)]
@@ -50,13 +49,9 @@ def with_source_jars(request: CompileRequest, caller: Caller) -> CompileRequest:
 
 
 def _sources(jar: str, encoding: str, caller: Caller) -> Iterator[MemorySource]:
-    archive = Archive(str(caller.directory / jar))
-    room = MOST_BYTES
-    for entry in sorted(name for name in archive.entries if name.endswith(".java")):
-        name, content = f"{jar}!/{entry}", archive.read(archive.entries[entry])
-        room -= len(content)
-        if room < 0:
-            raise JkilnError(f"the sources in {jar} pass the limit of {MOST_BYTES >> 30} GiB")
+    contents = Archive(str(caller.directory / jar)).unpack(".java", MOST_BYTES)
+    for entry in sorted(contents):
+        name, content = f"{jar}!/{entry}", contents.pop(entry)
         try:
             yield MemorySource(name, content.decode(encoding))
         except UnicodeDecodeError as error:

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from jkiln.diagnostics import JkilnError
+from jkiln.files.bounded import read_bounded
 from jkiln.files.memo import Memo
 from jkiln.files.stamps import Stamp, stamp
 
@@ -160,13 +161,10 @@ def load(path: Path) -> Btf:
         seen = stamp(path)
         if seen is not None and (known := _by_stamp.get(seen)) is not None:
             return known
-        with path.open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
+        data = read_bounded(path, MOST_BYTES, f"the BTF in {path}")
     except OSError as error:
         hint = "name a kernel's BTF with -Aebpf.btf=FILE"
         raise JkilnError(f"cannot read kernel types from {path}: {error.strerror}", hint) from None
-    if len(data) > MOST_BYTES:
-        raise JkilnError(f"{path} is larger than the limit of {MOST_BYTES >> 20} MiB for BTF")
     key = hashlib.sha256(bytes(path) + data).digest()
     btf = _by_content.get(key) or Btf(data, str(path))
     _by_content.put(key, btf)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from typing import Final
 
 from jkiln.classfile.strings import utf16_units
@@ -32,6 +33,8 @@ class Source:
         self.raw: Final = raw
         self.stem: Final = stem
         self.bad_escape = -1
+        self._escapes: Final[list[int]] = []  # where each escaped character is in `text`
+        self._shifts: Final = [0]  # how much longer `raw` is, after that many escapes
         self.text: Final = self._translate() if "\\" in raw and "\\u" in raw else raw
 
     def _translate(self) -> str:
@@ -45,25 +48,17 @@ class Source:
                 pieces.append(chr(int(match[1], 16)))
                 length += start - copied + 1
                 copied = match.end()
+                self._escapes.append(length - 1)
+                self._shifts.append(copied - length)
             elif raw[start + 1] == "u" and self.bad_escape < 0:
                 digits = re.match("[0-9a-fA-F]*", raw[match.end() : match.end() + 4])
                 self.bad_escape = length + match.end() - copied + (digits.end() if digits else 0)
         pieces.append(raw[copied:])
         return "".join(pieces)
 
-    def raw_offsets(self, ascending: list[int]) -> list[int]:
+    def raw_offsets(self, offsets: list[int]) -> list[int]:
         """Where offsets of `text` are in `raw`."""
-        escapes = (
-            [] if self.text is self.raw else [one for one in _ESCAPE.finditer(self.raw) if one[1] is not None]
-        )
-        found: list[int] = []
-        passed = shift = 0
-        for pos in ascending:
-            while passed < len(escapes) and escapes[passed].start() < pos + shift:
-                shift += len(escapes[passed][0]) - 1
-                passed += 1
-            found.append(pos + shift)
-        return found
+        return [pos + self._shifts[bisect_left(self._escapes, pos)] for pos in offsets]
 
     def diagnostic(self, path: str, pos: int, message: str) -> Diagnostic:
         raw = self.raw
