@@ -1,10 +1,14 @@
 """Faults while outputs are being replaced: earlier outputs stay whole, and the next run is right."""
 
+import os
+import stat
 import sys
 
 import pytest
 
 from benchmarks.harness import JKILN
+from jkiln.diagnostics import JkilnError
+from jkiln.files.publish import publish, single
 
 NAMES = [f"C{n}" for n in range(6)]
 KILLED = """
@@ -65,3 +69,39 @@ def test_a_file_where_a_package_belongs(workspace):
     done = workspace.jkiln("javac", "-d", "out", "A.java", "B.java")
     assert done.returncode == 1 and "out/p/q/B.class: Not a directory" in done.stderr
     assert workspace.tree("out") == {"p": b"mine"}
+
+
+@pytest.mark.parametrize("ours", [(), ("--incremental",)])
+def test_links_are_written_through_and_modes_are_kept(workspace, ours):
+    command = ("javac", *ours, "--jar", "a.jar", "--", "-d", "out", *version(workspace, "old"))
+    workspace.jkiln(*command, check=True)
+    workspace.write({"away/0": "earlier"})
+    for number in (0, 1):  # the second has no target yet
+        (workspace / f"out/C{number}.class").unlink()
+        (workspace / f"out/C{number}.class").symlink_to(f"../away/{number}")
+    modes = {"a.jar": 0o755, "out/C2.class": 0o600, "away/0": 0o640}
+    for name, mode in modes.items():
+        (workspace / name).chmod(mode)
+    workspace.javac("-d", "clean", *version(workspace, "new"))
+    workspace.jkiln(*command, check=True)
+    assert workspace.tree("out") == workspace.tree("clean")
+    assert workspace.tree("away") == {str(n): workspace.tree("clean")[f"C{n}.class"] for n in (0, 1)}
+    assert {name: stat.S_IMODE((workspace / name).stat().st_mode) for name in modes} == modes
+    assert (workspace / "out/C3.class").stat().st_mode == (workspace / "clean/C3.class").stat().st_mode
+
+
+def test_a_pipe_stays_a_pipe(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        publish([single(pipe, b"content")])
+        assert reader.read() == b"content" and pipe.is_fifo()
+
+
+@pytest.mark.parametrize(
+    ("make", "reason"), [(os.mkdir, "Is a directory"), (lambda p: os.symlink(p, p), "Too many levels")]
+)
+def test_an_output_that_cannot_be_a_file_stops_all(tmp_path, make, reason):
+    make(tmp_path / "b")
+    with pytest.raises(JkilnError, match=f"cannot write .*/b: {reason}"):
+        publish([single(tmp_path / name, b"new") for name in "ab"])
+    assert os.listdir(tmp_path) == ["b"]

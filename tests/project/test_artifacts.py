@@ -58,8 +58,9 @@ def test_each_kind_of_jar(workspace):
     assert b"Greets." in entries(workspace, "lib-javadoc")["p/A.html"]
     assert build(workspace) == set()
 
-    workspace.write({"two.jar": write_jar({"../escape": b""})})
+    with zipfile.ZipFile(workspace / "two.jar", "w") as jar:
+        jar.writestr("../escape", "")
     assert "points outside the jar" in failure(workspace, "build", "all")
     workspace.write({"two.jar": b"no zip"})
-    assert "two.jar is not a readable jar" in failure(workspace, "build", "all")
+    assert "error reading two.jar" in failure(workspace, "build", "all")
     assert entries(workspace, "all") == merged
