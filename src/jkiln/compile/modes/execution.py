@@ -116,4 +116,4 @@ def _own_compiler(jdk: Jdk, caller: Caller) -> Path:
         (scratch / "jar").write_bytes(write_jar(entries, compress=False))
         return scratch / "jar"
 
-    return build_sealed(derived_folder(caller, "legacy") / f"javac-{jdk.identity}.jar", build, caller)
+    return build_sealed(derived_folder(caller, "legacy") / jdk.identity / "javac.jar", build, caller)
