@@ -6,6 +6,7 @@ import zipfile
 import pytest
 
 from benchmarks.corpus import COMMONS_LANG, jars, jdk_home, jdk_sources, jdk_tool
+from jkiln.classfile.jarwriter import write_jar
 from tests.processors import processor
 
 SERVICE = {
@@ -345,3 +346,11 @@ def test_contradictions_name_both_options(workspace, ours, theirs, first, second
     assert done.returncode == 2 and re.search(
         f"{re.escape(first)} (contradicts|needs) {re.escape(second)}", done.stderr
     )
+
+
+@pytest.mark.parametrize("folder", ["{}", "../../../../../../../..{}"])
+def test_a_source_jar_is_unpacked_only_in_the_scratch_folder(workspace, folder):
+    workspace.write({"g.srcjar": write_jar({"p/A.java": b"package p; class A {}"})})
+    jar = f"{folder.format(workspace.path)}/g.srcjar"
+    workspace.jkiln("javac", "--execution-mode", "legacy", "--", "-d", "out", jar, check=True)
+    assert workspace.tree().keys() == {"g.srcjar", "out/p/A.class"}

@@ -65,3 +65,14 @@ def test_without_automodules_only_listed_modules_are_on_the_module_path(workspac
     assert "module not found: com.google.gson" in failure(workspace, "build")
     workspace.write({"elide.pkl": manifest(body.replace("packages", "modules"))})
     assert build(workspace) == {"compile-java-main"}
+
+
+def test_a_descriptor_in_another_encoding_is_still_a_module(workspace):
+    workspace.write(
+        {
+            "elide.pkl": manifest('jvm { java { compiler { flags { "-encoding"; "ISO-8859-1" } } } }'),
+            "src/main/java/module-info.java": "/* caf\xe9 */ module shop {}".encode("latin-1"),
+            "src/main/java/p/A.java": "package p; class A { void main() { IO.print(A.class.getModule()); } }",
+        }
+    )
+    assert workspace.jkiln("run", check=True).stdout == "module shop"

@@ -95,12 +95,11 @@ def _run(
             moved = (str(scratch["-d"]) if part in aliases else part for part in parts)
             line = line.setting("--class-path", os.pathsep.join(moved))
         generated = Path(folder, "generated").resolve()
-        for source in memory_sources:
-            (generated / source.name).parent.mkdir(parents=True, exist_ok=True)
-            (generated / source.name).write_bytes(source.text.encode())
-        line = replace(
-            line, options=(*line.options, *(option(SOURCE, str(generated / s.name)) for s in memory_sources))
-        )
+        written = {_within(generated, source.name): source.text for source in memory_sources}
+        for path, text in written.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(text.encode())
+        line = replace(line, options=(*line.options, *(option(SOURCE, str(path)) for path in written)))
         if memory_sources and line.has("--source-path"):  # a module's sources must all be on it
             line = line.setting("--source-path", f"{line.value('--source-path')}{os.pathsep}{generated}")
         for path in scratch.values():
@@ -130,6 +129,12 @@ def _run(
         typed = os.fsencode(Path(given[name]))
         transcript = tuple(Chunk(c.stream, c.data.replace(os.fsencode(path), typed)) for c in transcript)
     return Run(run.exit_code, transcript, (), outputs)
+
+
+def _within(folder: Path, name: str) -> Path:
+    """A source in a jar is named by the jar's path, which may be absolute or lead upwards."""
+    path = Path(name)
+    return folder.joinpath(*("__" if part in (path.anchor, os.pardir) else part for part in path.parts))
 
 
 def _in_its_module(output: Output) -> Output:

@@ -158,7 +158,7 @@ def _declared(source_set: SourceSet, build: Build) -> _Module | None:
         return None
     from jkiln.header.syntax.reading import parse_file
 
-    unit = parse_file(descriptors[0], Path(descriptors[0]).read_bytes())
+    unit = parse_file(descriptors[0], Path(descriptors[0]).read_bytes().decode(errors="replace").encode())
     if isinstance(unit, Diagnostic) or unit.module is None:
         return None  # javac will say what is wrong with it
     named = {
