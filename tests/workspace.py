@@ -11,6 +11,7 @@ from benchmarks.harness import JKILN
 from jkiln.caller import Caller
 
 TIMEOUT_SECONDS = 600
+PATH = f"{os.path.dirname(JKILN)}{os.pathsep}{os.environ['PATH']}"  # on which a shell finds this jkiln
 # The oracle's own start-up is most of the suite's time, and these flags change nothing else.
 QUICK_JVM = ("-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-J-Xshare:auto")
 

@@ -16,4 +16,14 @@
       <version>3.20.0</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Before Maven 3.9, the default version of this plugin does not know maven.compiler.release. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <version>3.15.0</version>
+      </plugin>
+    </plugins>
+  </build>
 </project>

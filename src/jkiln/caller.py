@@ -37,6 +37,16 @@ class Cancellation:
             raise Cancelled
 
     @contextmanager
+    def holding(self, lock: threading.Lock | threading.Semaphore) -> Iterator[None]:
+        """Like `with lock`, but a cancelled request stops waiting for it."""
+        while not lock.acquire(timeout=0.1):
+            self.check()
+        try:
+            yield
+        finally:
+            lock.release()
+
+    @contextmanager
     def on_cancel(self, callback: Callable[[], object]) -> Iterator[None]:
         """Calls `callback`, from the cancelling thread, if the request is cancelled inside the block."""
         with self._lock:

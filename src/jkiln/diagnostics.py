@@ -81,13 +81,6 @@ def render_counts(errors: int, warnings: int) -> str:
     return "".join(f"{plural(count, noun)}\n" for count, noun in counts if count)
 
 
-def render_all(diagnostics: Sequence[Diagnostic]) -> str:
-    """Each diagnostic, then the closing counts."""
-    severities = [diagnostic.severity for diagnostic in diagnostics]
-    counts = render_counts(severities.count(Severity.ERROR), severities.count(Severity.WARNING))
-    return "".join(map(render, diagnostics)) + counts
-
-
 def render_error(error: JkilnError) -> str:
     hint = f"  hint: {error.hint}\n" if error.hint else ""
     return f"jkiln: error: {error.message}\n{hint}"
@@ -100,8 +93,20 @@ def from_os_error(error: OSError) -> JkilnError:
     return JkilnError(message, exit_code=ExitCode.SYSTEM)
 
 
+def internal_error() -> JkilnError:
+    """For the exception being handled, which is a fault of jkiln's."""
+    import traceback
+
+    message = f"internal error, please report it:\n{traceback.format_exc().rstrip()}"
+    return JkilnError(message, exit_code=ExitCode.ABNORMAL)
+
+
 def plural(count: int, noun: str) -> str:
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds * 1000:.0f} ms" if seconds < 1 else f"{seconds:.2f} s"
 
 
 def suggestion(word: str, choices: Sequence[str]) -> str | None:

@@ -1,10 +1,13 @@
 """What every command offers a new user: help, completion and a health check."""
 
 import re
+import zipfile
 
 import pytest
 
 from jkiln.cli.main import COMMANDS
+from jkiln.toolchain.pins import MAVEN
+from tests.workspace import PATH
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -13,19 +16,96 @@ def test_help_has_examples(workspace, command):
     assert re.search(rf"examples:\n  .*jkiln {command}", text)
 
 
-@pytest.mark.parametrize(
-    ("line", "expected"),
-    [
-        ("jkiln jav", "javac java"),
-        ("jkiln javac --inc", "--incremental"),
-        ("jkiln server st", "status stop"),
-        ("jkiln javac -- --inc", ""),
-    ],
-)
-def test_bash_completion(workspace, line, expected):
-    script = workspace.jkiln("completion", "bash").stdout
-    call = f'COMP_WORDS=({line}); COMP_CWORD={line.count(" ")}; _jkiln; echo "${{COMPREPLY[*]}}"'
-    assert workspace.run("bash", "-c", f"{script}\n{call}").stdout == f"{expected}\n"
+MISTAKES = {
+    "biuld": "did you mean 'build'?",
+    "compile": "did you mean 'build'?",
+    "--verison": "did you mean '--version'?",
+    "-p app build": "the command comes first",
+    "Hello.java": "'jkiln javac Hello.java' compiles it",
+    "run Hello.java": "try 'jkiln java Hello.java'",
+    "run --port 80": "the program's arguments go after --",
+    "javac -d out -- Hello.java": "javac's options and sources go after --",
+    "javac --inc -- Hello.java": "did you mean '--incremental'?",
+    "javac --execution-mode legcy --": "did you mean 'legacy'?",
+    "jar --output a.jar Hello.java": "pairs of a name and a file go after --",
+    "server stat": "did you mean 'status'?",
+    "toolchain": "required: action\n",
+    "toolchain path jkd": "did you mean 'jdk'?",
+    "abi a.jar b.jar": "for example: jkiln abi diff",
+    "init a --project b": "there are two folders",
+    "init Hello.java": "Hello.java is a file",
+    **{f"{name} --hepl --": "did you mean '--help'?" for name in COMMANDS.keys() - {"java", "kotlinc"}},
+}
+
+
+@pytest.mark.parametrize("line", sorted(MISTAKES))
+def test_mistakes(workspace, line):
+    workspace.write({"Hello.java": ""})
+    done = workspace.jkiln(*line.split())
+    assert done.returncode == 2 and MISTAKES[line] in done.stderr
+
+
+COMPLETIONS = {
+    "jkiln jav": "java javac",
+    "jkiln --no-server bui": "build",
+    "jkiln --no-server javac --inc": "--incremental",
+    "jkiln help dep": "deps",
+    "jkiln server st": "status stop",
+    "jkiln toolchain install k": "kotlin",
+    "jkiln toolchain install ins": "",
+    "jkiln deps --class-path r": "runtime",
+    "jkiln build test --rer": "",
+    "jkiln javac He": "Hello.java",
+    "jkiln javac -- He": "Hello.java",
+    "jkiln javac -- --inc": "",
+}
+# Each script prints a line of completions for each line that it is given.
+SHELLS = {
+    "bash": r"""
+        eval "$(jkiln completion bash)"
+        for line; do
+            COMP_WORDS=($line); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _jkiln
+            echo ${COMPREPLY[*]:-$(compgen -f -- "${line##* }")}
+        done
+    """,
+    # zsh completes only on a terminal. Its own compadd, asked for the matches, tells what would be offered.
+    "zsh": r"""
+        zmodload zsh/zpty
+        zpty shell zsh -fi
+        zpty -w shell 'eval "$(jkiln completion zsh)"; compadd() { local -a m; builtin compadd -O m "$@"
+            (( $@[(I)-[ADO]] )) || print -rn -- "$m " >> found; builtin compadd "$@" }; unsetopt autolist'
+        for line; do
+            zpty -w shell ": > found; echo REA''DY"; zpty -r shell seen '*READY*'
+            zpty -w shell "$line"$'\t\025'"echo DO''NE"; zpty -r shell seen '*DONE*'
+            print -r -- "$(<found)"
+        done
+    """,
+    "fish": r"""
+        jkiln completion fish | source
+        for line in $argv; echo (complete -C $line | cut -f1); end
+    """,
+}
+
+
+@pytest.mark.parametrize("shell", SHELLS)
+def test_completion(workspace, shell):
+    workspace.write({"Hello.java": "", "../script": SHELLS[shell]})
+    environ = {"PATH": PATH, "HOME": str(workspace.path.parent)}
+    printed = workspace.run(shell, "../script", *COMPLETIONS, env=environ, check=True).stdout
+    offers = [" ".join(sorted(set(line.split()))) for line in printed.splitlines()]
+    assert dict(zip(COMPLETIONS, offers, strict=True)) == COMPLETIONS
+
+
+def test_doctor_finds_a_damaged_tool(workspace):
+    workspace.environ["JKILN_CACHE"] = "cache"
+    maven = f"cache/tools/maven-{MAVEN.version}"
+    workspace.write({f"{maven}/conda-meta/maven.json": '{"files": ["opt/core.jar"]}'})
+    broken = workspace.jkiln("doctor")
+    assert broken.returncode == 1 and re.search(
+        r"problem +maven +opt/core.jar is missing; delete", broken.stdout
+    )
+    workspace.write({f"{maven}/opt/core.jar": ""})
+    assert re.search("note +jdk .* will be fetched", workspace.jkiln("doctor", check=True).stdout)
 
 
 def test_doctor(workspace):
@@ -37,3 +117,11 @@ def test_doctor(workspace):
     )
     broken = workspace.jkiln("doctor", env={"JKILN_JDK": "nowhere"})
     assert broken.returncode == 1 and re.search(r"problem +jdk +.*nowhere is not a JDK", broken.stdout)
+
+
+@pytest.mark.parametrize("option", ["--merge", "--library"])
+def test_jar_refuses_an_entry_that_leads_outside(workspace, option):
+    with zipfile.ZipFile(workspace / "bad.jar", "w") as jar:
+        jar.writestr("../up.txt", "")
+    done = workspace.jkiln("jar", "--output", "out.jar", option, "bad.jar")
+    assert "../up.txt" in done.stderr and not (workspace / "out.jar").exists()

@@ -122,3 +122,12 @@ def test_maven_forks_jkiln_javac(workspace):
     assert workspace.tree("target/classes") == expected != {}
     workspace.write({"src/main/java/demo/Bad.java": "package demo;\nclass Bad { Missing m; }"})
     assert "Bad.java:[2,12]" in corpus.maven("compile", *options, cwd=workspace.path).stdout
+
+
+def test_the_javac_for_gradle_lies_beside_a_java(workspace):
+    """Gradle itself takes longer to start than these tests may."""
+    javac = corpus.Path(workspace.jkiln("toolchain", "path", "gradle-javac", check=True).stdout.rstrip("\n"))
+    assert javac.samefile(f"{JKILN}-javac") and javac.parts[-2:] == ("bin", "javac")
+    workspace.write({"A.java": 'class A { void main() { IO.print("run"); } }', "arguments": "-d out A.java"})
+    workspace.run(javac, "@arguments", check=True)
+    assert workspace.run(javac.with_name("java"), "-cp", "out", "A").stdout == "run"

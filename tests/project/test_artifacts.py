@@ -64,3 +64,38 @@ def test_each_kind_of_jar(workspace):
     workspace.write({"two.jar": b"no zip"})
     assert "error reading two.jar" in failure(workspace, "build", "all")
     assert entries(workspace, "all") == merged
+
+
+def test_a_multi_release_jar_with_a_descriptor_for_later_releases(workspace):
+    said = 'package p; public class Era {{ static String name() {{ return "{}"; }} }}'
+    body = """
+        jvm { java { release = 8; sourceSets { ["later"] { release = 11 } } } }
+        sources { ["later"] { dependsOn { "main" } } }
+        artifacts { ["lib"] = new Jvm.Jar { versionedSources { "later" } } }
+    """
+    workspace.write(
+        {
+            "elide.pkl": manifest(body),
+            "src/main/java/p/Era.java": said.format("old"),
+            "src/main/java/q/Shared.java": "package q; public class Shared {}",
+            "src/main/java/p/Main.java": """
+                package p; class Main { public static void main(String[] a) { System.out.print(Era.name()); } }
+            """,
+            "src/later/java/p/Era.java": said.format("new"),
+            "src/later/java/module-info.java": "module lib { exports p; exports q; }",
+        }
+    )
+    build(workspace)
+    jar = ".dev/artifacts/jar/lib/lib.jar"
+    assert workspace.java("-p", jar, "-m", "lib/p.Main").stdout == "new"
+    assert workspace.java("-Djdk.util.jar.version=8", "-cp", jar, "p.Main").stdout == "old"
+    workspace.write({"elide.pkl": manifest(body.replace("11", "8"))})
+    assert "elide.pkl:5: the versioned source set 'later' needs a release of 9" in failure(workspace, "build")
+
+
+def test_a_runnable_jar_without_its_main_class_gets_a_notice(workspace):
+    body = 'jvm { main = "app.Gone" }\nartifacts { ["app"] = new Jvm.RunnableJar {} }'
+    workspace.write({"elide.pkl": manifest(body), "src/main/java/A.java": "class A {}"})
+    assert (
+        "elide.pkl:3: the jar will not run, since it has no class app.Gone" in workspace.jkiln("build").stderr
+    )

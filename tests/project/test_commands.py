@@ -21,9 +21,25 @@ def test_init_makes_an_app_that_builds_runs_and_passes_and_clean_undoes_the_buil
 
     (workspace / "elide.pkl").unlink()
     before = workspace.tree()
-    assert "already has src/main/java/app/Main.java" in failure(workspace, "init")
+    assert "already has src/main/java/app/Main.java" in failure(workspace, "init", "--template", "java")
     assert workspace.tree() == before and before[".gitignore"] == b"mine"
     assert "did you mean 'java'?" in failure(workspace, "init", "--template", "jav")
+
+
+def test_init_gives_existing_sources_a_manifest_and_nothing_else(workspace):
+    sources = {"src/main/java/a/A.java": "package a; class A {}", "src/main/java/a/words.txt": ""}
+    workspace.write(sources)
+    assert "declare one in elide.pkl" in failure(workspace, "build", "jar")
+    assert "1 file among the sources, such as src/main/java/a/words.txt" in workspace.jkiln("init").stdout
+    assert workspace.tree().keys() == {*sources, "elide.pkl", ".gitignore"}
+    assert build(workspace) == {"compile-java-main", "jar"}
+    assert "a command of its own: jkiln clean" in failure(workspace, "build", "clean")
+    assert "give a version" in failure(workspace, "add", "--provided", "org.jspecify:jspecify")
+
+
+def test_the_library_template(workspace):
+    workspace.jkiln("init", "--template", "java-library", check=True)
+    assert workspace.jkiln("test", check=True).stdout == "Tests: 1 passed\n"
 
 
 def test_clean_leaves_what_is_not_its_own(workspace):

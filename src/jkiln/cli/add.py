@@ -8,7 +8,7 @@ from pathlib import Path
 from jkiln.cli.arguments import Parser
 from jkiln.cli.building import Report, open_build, project_parser
 from jkiln.cli.session import Outcome, Session
-from jkiln.diagnostics import ExitCode, UsageError
+from jkiln.diagnostics import ExitCode, JkilnError, UsageError
 from jkiln.files.publish import publish, single
 from jkiln.project.build import exclusively
 from jkiln.project.coordinates import FORMS, parse_coordinate
@@ -22,14 +22,22 @@ LISTINGS = {
     "--processor": "processors",
     "--bom": "boms",
 }
+MAVEN_NAMES = {"--compile-only": ("--provided",), "--runtime-only": ("--runtime",)}
 
 
 def parser() -> Parser:
     parser = project_parser("add", "Add Maven dependencies to elide.pkl, fetch them and lock them.", EXAMPLES)
-    parser.add_argument("coordinates", nargs="+", metavar="GROUP:NAME:VERSION")
+    parser.add_argument(
+        "coordinates", nargs="+", metavar="GROUP:NAME:VERSION", help="a BOM may supply the version"
+    )
     for flag, listing in LISTINGS.items():
         parser.add_argument(
-            flag, dest="listings", action="append_const", const=listing, help=f"add to {listing}"
+            flag,
+            *MAVEN_NAMES.get(flag, ()),
+            dest="listings",
+            action="append_const",
+            const=listing,
+            help=f"add to {listing}",
         )
     return parser
 
@@ -53,8 +61,12 @@ def run(arguments: list[str], session: Session) -> Outcome:
         _replace(path, text.encode())
         try:
             open_build(options, report, session)[0].linker().link()
-        except BaseException:
+        except BaseException as error:
             _replace(path, before)
+            if isinstance(error, JkilnError) and not error.hint:
+                bare = [written for written in options.coordinates if written.count(":") == 1]
+                advice = f"unless a BOM has it, give a version, as in {bare[0]}:1.2.3; " if bare else ""
+                error.hint = f"{advice}nothing was added"
             raise
     session.stdout.write(f"Added {', '.join(options.coordinates)} to {' and '.join(listings)}\n")
     return ExitCode.OK

@@ -17,7 +17,10 @@ EXAMPLES = (
 
 
 def parser() -> Parser:
-    parser = project_parser("build", "Compile a project and write its artifacts.", EXAMPLES, watch=True)
+    usage = "jkiln build [options] [TASK ...]"
+    parser = project_parser(
+        "build", "Compile a project and write its artifacts.", EXAMPLES, usage, watch=True
+    )
     parser.add_argument(
         "tasks", nargs="*", metavar="TASK", help="task or member:task (default: all but tests and run)"
     )

@@ -13,14 +13,14 @@ from jkiln.cli.arguments import Parser
 from jkiln.cli.bindings import add_binding_options, binding_options
 from jkiln.cli.session import Outcome, Session
 from jkiln.cli.transcript import print_transcript
-from jkiln.diagnostics import ExitCode, JkilnError, from_os_error, plural, render_error
+from jkiln.diagnostics import ExitCode, JkilnError, duration, from_os_error, plural, render_error
 from jkiln.jvm.job import Chunk, Stream
 from jkiln.project.bindings import additions
 from jkiln.project.build import Build, Options, exclusively
 from jkiln.project.junit.events import summarise
 from jkiln.project.model import Project
 from jkiln.project.plan import TEST, plan_of
-from jkiln.project.tasks import run_tasks
+from jkiln.project.tasks import Task, run_tasks
 from jkiln.project.workspace import find_project_folder, load_workspace
 
 _CLEAR_LINE = "\r\x1b[K"
@@ -95,7 +95,7 @@ class Report:
             hint = f"\n  hint: {outcome.hint}" if outcome.hint else ""
             self.line(self._shorten(f"{task} failed: {outcome.message}{hint}"), 31)
         elif outcome and not self._quiet:
-            self.line(self._shorten(f"{task}: {outcome} ({_duration(seconds)})"))
+            self.line(self._shorten(f"{task}: {outcome} ({duration(seconds)})"))
 
     def printed(self, transcript: Sequence[Chunk]) -> None:
         """Compilers are given absolute paths, which are shown as the user would type them."""
@@ -114,13 +114,9 @@ class Report:
     def conclude(self, failed: bool, seconds: float) -> None:
         performed, self._performed = self._performed, False
         if failed:
-            self.line(f"Build failed in {_duration(seconds)}", 31)
+            self.line(f"Build failed in {duration(seconds)}", 31)
         elif not self._quiet:
-            self.line(f"Build {'succeeded' if performed else 'is up to date'} in {_duration(seconds)}", 32)
-
-
-def _duration(seconds: float) -> str:
-    return f"{seconds * 1000:.0f} ms" if seconds < 1 else f"{seconds:.2f} s"
+            self.line(f"Build {'succeeded' if performed else 'is up to date'} in {duration(seconds)}", 32)
 
 
 def open_build(arguments: argparse.Namespace, report: Report, session: Session) -> tuple[Build, Project]:
@@ -142,7 +138,7 @@ def open_build(arguments: argparse.Namespace, report: Report, session: Session) 
 def perform(build: Build, project: Project, names: Sequence[str], report: Report, session: Session) -> int:
     """Runs the named tasks, or the default ones, and reports the result."""
     started = time.perf_counter()
-    tasks = plan_of(build.workspace).choose(project, names)
+    tasks = _choose(build, project, names)
     if unused := dict.fromkeys(block for member in build.workspace.projects for block in member.unused):
         report.notice(f"jkiln does not act on {', '.join(unused)}")
     with exclusively(build.workspace, build.caller, report):
@@ -155,6 +151,23 @@ def perform(build: Build, project: Project, names: Sequence[str], report: Report
             _print_test_totals(build, session)
     report.conclude(bool(errors), time.perf_counter() - started)
     return errors[0].exit_code if errors else ExitCode.OK
+
+
+def _choose(build: Build, project: Project, names: Sequence[str]) -> Sequence[Task]:
+    plan = plan_of(build.workspace)
+    for name in names:
+        try:
+            plan.named(project, name)
+        except JkilnError as error:
+            if name in ("clean", "test", "idea"):
+                error.hint = f"that is a command of its own: jkiln {name}"
+            elif name in ("jar", "package", "assemble") and not project.artifacts:
+                error.hint = (
+                    'declare one in elide.pkl, after import "elide:Jvm.pkl" as Jvm: '
+                    f'artifacts {{ ["{name}"] = new Jvm.Jar {{}} }}'
+                )
+            raise
+    return plan.choose(project, names)
 
 
 def _print_test_totals(build: Build, session: Session) -> None:

@@ -6,7 +6,6 @@ import functools
 import os
 
 from jkiln.classfile import manifest as manifests
-from jkiln.classfile.archive import Archive
 from jkiln.classfile.jarwriter import write_jar
 from jkiln.cli.arguments import Parser, split_at_dashes
 from jkiln.cli.session import Outcome, Session
@@ -30,6 +29,7 @@ def parser() -> Parser:
         EXAMPLES,
         "jkiln jar --output FILE [options] [-- NAME FILE ...]",
     )
+    parser.after_dashes = "pairs of a name and a file"
     parser.add_argument("--output", metavar="FILE", help="the jar to write")
     parser.add_argument("--merge", action="append", metavar="JAR", help="add all of this jar's entries")
     parser.add_argument(
@@ -59,8 +59,8 @@ def _write(arguments: list[str], session: Session) -> Outcome:
         if {"", ".", ".."} & set(name.split("/")):
             raise UsageError(f"'{name}' is no name for an entry", "write it like 'folder/file.txt'")
         merger.add({name: (directory / file).read_bytes()})
-    for archive in (Archive(str(directory / jar)) for jar in options.merge or ()):
-        merger.add({name: archive.read(handle) for name, handle in archive.entries.items()})
+    for jar in options.merge or ():
+        merger.add_jar(str(directory / jar))
     for jar in options.library or ():
         merger.add_library(str(directory / jar))
     attributes = {"Main-Class": options.main_class} if options.main_class else {}

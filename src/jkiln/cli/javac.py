@@ -36,6 +36,7 @@ def parser() -> Parser:
         EXAMPLES,
         "jkiln javac [options] -- [javac options and sources]",
     )
+    parser.after_dashes = "javac's options and sources"
     parser.add_argument("--jar", metavar="FILE", help="write the classes to a reproducible jar")
     parser.add_argument("--manifest", metavar="FILE", help="the manifest of that jar")
     parser.add_argument("--emit-abi", metavar="OUT", help="also write headers, to a .jar or a folder")

@@ -11,9 +11,17 @@ from collections.abc import Callable, Sequence
 
 from jkiln import __version__
 from jkiln.caller import Cancelled
-from jkiln.cli.arguments import HelpRequested
+from jkiln.cli.arguments import HelpRequested, option_suggestion
 from jkiln.cli.session import Outcome, Session
-from jkiln.diagnostics import ExitCode, JkilnError, UsageError, from_os_error, render_error, suggestion
+from jkiln.diagnostics import (
+    ExitCode,
+    JkilnError,
+    UsageError,
+    from_os_error,
+    internal_error,
+    render_error,
+    suggestion,
+)
 
 COMMANDS = {
     "javac": "compile Java, exactly as javac does",
@@ -35,6 +43,22 @@ COMMANDS = {
     "server": "show or stop the resident compiler",
     "doctor": "check the toolchain, the cache, the server and libbpf",
     "completion": "print a completion script for bash, zsh or fish",
+}
+# What other build tools call these commands.
+_ELSEWHERE = {
+    "compile": "build",
+    "package": "build",
+    "assemble": "build",
+    "install": "build",
+    "verify": "test",
+    "check": "test",
+    "new": "init",
+    "create": "init",
+    "exec": "run",
+    "dependencies": "deps",
+    "tasks": "build --list",
+    "stop": "server stop",
+    "status": "server status",
 }
 
 
@@ -61,6 +85,8 @@ def guarded(
         return _report(from_os_error(error), session)
     except JkilnError as error:
         return _report(error, session)
+    except Exception:
+        return _report(internal_error(), session)
 
 
 def _dispatch(arguments: list[str], session: Session) -> Outcome:
@@ -68,15 +94,26 @@ def _dispatch(arguments: list[str], session: Session) -> Outcome:
     if name in ("-h", "--help", "help"):
         session.stdout.write(_overview())
         return ExitCode.OK
-    if name == "--version":
+    if name in ("--version", "-version", "version"):
         session.stdout.write(f"jkiln {__version__}\n")
         return ExitCode.OK
     if name not in COMMANDS:
-        raise UsageError(
-            f"unknown command '{name}'", suggestion(name, list(COMMANDS)) or "see 'jkiln --help'"
-        )
+        raise _unknown(name)
     outcome: Outcome = importlib.import_module(f"jkiln.cli.{name}").run(arguments[1:], session)
     return outcome
+
+
+def _unknown(name: str) -> UsageError:
+    if name.startswith("-"):
+        hint = option_suggestion(name, ("--help", "--version", "--no-server"))
+        return UsageError(f"unknown option '{name}'", hint or "the command comes first; see 'jkiln --help'")
+    if name in _ELSEWHERE:
+        hint = f"did you mean '{_ELSEWHERE[name]}'?"
+    elif name.endswith(".java"):
+        hint = f"'jkiln javac {name}' compiles it, and 'jkiln java {name}' runs it"
+    else:
+        hint = suggestion(name, list(COMMANDS))
+    return UsageError(f"unknown command '{name}'", hint or "see 'jkiln --help'")
 
 
 def _overview() -> str:
@@ -87,8 +124,9 @@ def _overview() -> str:
         f"commands:\n{rows}\n"
         "examples:\n"
         "  jkiln javac -- -d out Hello.java\n"
-        "  jkiln java -- -cp out Hello\n\n"
-        "'jkiln <command> --help' describes a command.\n"
+        "  jkiln java -- -cp out Hello\n"
+        "  jkiln init app && jkiln test --project app\n\n"
+        "'jkiln <command> --help' describes a command, and 'jkiln --version' prints the version.\n"
     )
 
 

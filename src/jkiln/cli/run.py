@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import shutil
 import subprocess
-from collections.abc import Iterator, Sequence
+import sys
+from collections.abc import Iterator, Mapping, Sequence
 
 from jkiln.cli.arguments import Parser, split_at_dashes
 from jkiln.cli.building import Report, once_or_watching, perform, project_parser
@@ -23,6 +25,7 @@ STOP_SECONDS = 1.5  # for a program's shutdown hooks, before it is killed
 def parser() -> Parser:
     usage = "jkiln run [options] [NAME] [-- arguments of the program]"
     parser = project_parser("run", "Build a project and run its program.", EXAMPLES, usage, watch=True)
+    parser.after_dashes = "the program's arguments"
     parser.add_argument("name", nargs="?", metavar="NAME", help="a member of the workspace, or a script")
     return parser
 
@@ -30,6 +33,12 @@ def parser() -> Parser:
 def run(arguments: list[str], session: Session) -> Outcome:
     own, programs = split_at_dashes(arguments)
     options = parser().parse(own)
+    if (
+        options.name
+        and options.name.endswith(".java")
+        and (session.caller.directory / options.name).is_file()
+    ):
+        raise UsageError("this command runs a project, and not a file", f"try 'jkiln java {options.name}'")
     return build_and_run(options, options.name, [], programs, Report(session, quiet=True), session)
 
 
@@ -46,8 +55,8 @@ def build_and_run(
 
     def act(build: Build, project: Project) -> Outcome:
         if name is not None and name in project.scripts:
-            script = f'{project.scripts[name]} "$@"' if arguments else project.scripts[name]
-            program = Handover(("/bin/sh", "-c", script, name, *arguments), caller.environ, project.folder)
+            shell = _shell_command(name, project.scripts[name], arguments, caller.environ)
+            program = Handover(shell, caller.environ, project.folder)
         else:
             candidates = _candidates(build, project, name)
             goals = [*tasks, *(f"{p.name}:{RUN}" if p is not project else RUN for p in candidates)]
@@ -63,6 +72,17 @@ def build_and_run(
 
     with contextlib.ExitStack() as children:
         return once_or_watching(options, report, session, act)
+
+
+def _shell_command(
+    name: str, script: str, arguments: Sequence[str], environ: Mapping[str, str]
+) -> tuple[str, ...]:
+    shell = "/bin/sh"
+    if sys.platform == "win32":  # cmd would read the arguments as commands
+        shell = shutil.which("sh", path=environ.get("PATH")) or ""
+        if not shell:
+            raise UsageError(f"the script '{name}' needs sh on the PATH", "Git for Windows has one")
+    return (shell, "-c", f'{script} "$@"' if arguments else script, name, *arguments)
 
 
 def _candidates(build: Build, project: Project, name: str | None) -> Sequence[Project]:

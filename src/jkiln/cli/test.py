@@ -11,7 +11,8 @@ EXAMPLES = ("jkiln test", "jkiln test ParserTest", "jkiln test 'ParserTest#reads
 
 
 def parser() -> Parser:
-    parser = project_parser("test", "Build a project and run its JUnit tests.", EXAMPLES, watch=True)
+    usage = "jkiln test [options] [FILTER ...]"
+    parser = project_parser("test", "Build a project and run its JUnit tests.", EXAMPLES, usage, watch=True)
     parser.add_argument(
         "filters", nargs="*", metavar="FILTER", help="any part of package.Class#method; * is anything"
     )

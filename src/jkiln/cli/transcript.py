@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from jkiln.cli.session import Session
 from jkiln.compile.request import CompileResult
-from jkiln.diagnostics import plural
+from jkiln.diagnostics import duration, plural
 from jkiln.jvm.job import Chunk, Stream
 
 _BOLD, _RED, _GREEN, _YELLOW, _CYAN, _RESET = (
@@ -42,6 +42,5 @@ def print_summary(result: CompileResult, seconds: float, session: Session) -> No
     if result.compiled < result.sources:
         what = f"{result.compiled} of {what} (the rest reused)"
     where = "to " + " and ".join(result.destinations) if result.destinations else "in place"
-    took = f"{seconds * 1000:.0f} ms" if seconds < 1 else f"{seconds:.2f} s"
-    session.stderr.write(f"{verb} {what} {where} in {took}\n")
+    session.stderr.write(f"{verb} {what} {where} in {duration(seconds)}\n")
     session.stderr.flush()

@@ -16,6 +16,7 @@ from typing import Any
 
 from jkiln.caller import Caller
 from jkiln.jvm import host
+from jkiln.jvm.contextloader import as_context_loader
 from jkiln.jvm.job import Chunk, Run, Stream
 from jkiln.jvm.process import run_verbatim
 from jkiln.toolchain.jdk import find_jdk
@@ -55,16 +56,8 @@ def run_kotlinc(arguments: Sequence[str], caller: Caller, shown_from: Path | Non
         return run_verbatim(command, caller)
     home = tool_home(KOTLIN, caller)
     loader = host.class_loader([home / "lib" / "kotlin-compiler.jar"], caller)
-    while not _one_at_a_time.acquire(timeout=0.1):
-        caller.cancellation.check()
-    thread = host.java_class("java.lang.Thread").currentThread()
-    before = thread.getContextClassLoader()
-    thread.setContextClassLoader(loader)
-    try:
+    with caller.cancellation.holding(_one_at_a_time), as_context_loader(loader):
         code, printed = _Compile(loader, home, caller).run(arguments)
-    finally:
-        thread.setContextClassLoader(before)
-        _one_at_a_time.release()
     caller.cancellation.check()
     prefix = re.escape(os.fsencode(os.path.join(shown_from or caller.directory, "")))
     printed = re.sub(rb"(?m)^(|(?:error|warning): .*?: )" + prefix, rb"\1", printed)

@@ -21,6 +21,7 @@ from urllib.parse import unquote, urlsplit
 from jkiln.caller import Caller
 from jkiln.diagnostics import ExitCode, JkilnError, suggestion
 from jkiln.jvm import host
+from jkiln.jvm.contextloader import as_context_loader
 from jkiln.jvm.maven import Coordinate, Resolver, Sources
 from jkiln.toolchain import places
 from jkiln.toolchain.cache import build_once, cache_root
@@ -81,18 +82,13 @@ def evaluate(
     # Truffle has no optimising runtime here, and would say so on the process's own stream.
     java("java.lang.System").setProperty("polyglot.engine.WarnInterpreterOnly", "false")
     java("java.lang.System").setProperty("polyglotimpl.AttachLibraryFailureAction", "ignore")
-    thread = java("java.lang.Thread").currentThread()
-    before = thread.getContextClassLoader()
-    thread.setContextClassLoader(loader)
-    try:
+    with as_context_loader(loader):
         evaluator = world.evaluator(caller)
         try:
             source = java("org.pkl.core.ModuleSource").uri(java("java.io.File")(module).toPath().toUri())
             answer = world.catching().invokeWithArguments([evaluator, source, expression])
         finally:
             evaluator.close()
-    finally:
-        thread.setContextClassLoader(before)
     if isinstance(answer, java("java.util.Optional")):
         raise world.refusal or _explain(_text(answer.get()).partition(": ")[2], schema)
     return _text(answer), world.reads

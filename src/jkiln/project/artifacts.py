@@ -41,7 +41,11 @@ _SUMMARIES = {
 class Package(RecordedTask):
     def __init__(self, project: Project, artifact: Artifact) -> None:
         self._artifact = artifact
-        self.sets = [project.sets[name] for name in artifact.sets]
+        self.sets = [project.sets[name] for name in (*artifact.sets, *artifact.versioned_sets)]
+        self._prefixes = {
+            project.sets[name]: f"META-INF/versions/{project.sets[name].release}/"
+            for name in artifact.versioned_sets
+        }
         reads = [resource.files for resource in artifact.resources]
         reads += [Selection(artifact.manifest_file)] if artifact.manifest_file else []
         if artifact.packaging in (Packaging.SOURCES, Packaging.JAVADOC):
@@ -83,8 +87,9 @@ class Package(RecordedTask):
             for item in self._contents(build).items:
                 foreign = item not in self.sets
                 if isinstance(item, SourceSet):
+                    prefix = self._prefixes.get(item, "")
                     for tree in map(build.tree, item.outputs):
-                        merger.add({name: tree.read(name) for name in tree.files}, foreign)
+                        merger.add({prefix + name: tree.read(name) for name in tree.files}, foreign)
                 else:
                     merger.add_library(item.path)
         excluded = [glob_pattern(glob.lstrip("/")).fullmatch for glob in artifact.excludes]
@@ -92,10 +97,26 @@ class Package(RecordedTask):
             name: data for name, data in merger.entries.items() if not any(test(name) for test in excluded)
         }
         if artifact.packaging is Packaging.RUNNABLE:
-            entries.pop("module-info.class", None)  # it would require modules that are now inside
-        jar = write_jar(entries, self._manifest(build, entries, merger.multi_release), artifact.compress)
+            for prefix in ("", *self._prefixes.values()):
+                entries.pop(
+                    f"{prefix}module-info.class", None
+                )  # it would require modules that are now inside
+        manifest = self._manifest(build, entries, merger.multi_release or bool(self._prefixes))
+        if artifact.packaging is Packaging.RUNNABLE:
+            self._check_start(build, manifest, entries)
+        jar = write_jar(entries, manifest, artifact.compress)
         publish([single(artifact.path, jar)])
         return f"wrote {artifact.path}"
+
+    def _check_start(self, build: Build, manifest: manifests.Manifest, entries: dict[str, bytes]) -> None:
+        attributes = {name.lower(): value for name, value in manifest.main}
+        start = attributes["main-class"]
+        name = f"{start.replace('.', '/')}.class"
+        if "class-path" not in attributes and not any(
+            p + name in entries for p in ("", *self._prefixes.values())
+        ):
+            place = self.project.manifest.place(f'"{start}"')
+            build.observer.notice(f"{place}: the jar will not run, since it has no class {start}")
 
     def _manifest(self, build: Build, entries: dict[str, bytes], multi_release: bool) -> manifests.Manifest:
         artifact = self._artifact

@@ -130,6 +130,7 @@ class Artifact:
     path: str
     main: str | None
     sets: tuple[str, ...]
+    versioned_sets: tuple[str, ...]  # of a multi-release jar
     members: tuple[Member, ...]
     resources: tuple[Resource, ...]
     attributes: Mapping[str, str]

@@ -33,6 +33,7 @@ from jkiln.project.model import (
 from jkiln.project.places import Manifest
 from jkiln.project.trees import BUILD_FOLDER, select
 
+FIRST_VERSIONED_RELEASE = 9  # JEP 238
 LANGUAGES = {"java": ".java", "kotlin": ".kt"}
 LISTINGS = {
     "packages": Scope.COMPILE,
@@ -307,6 +308,7 @@ class _Reader:
                 path=os.path.join(self._folder, BUILD_FOLDER, "artifacts", "jar", name, f"{name}.jar"),
                 main=spec.get("main"),
                 sets=chosen,
+                versioned_sets=self._versioned(spec.get("versionedSources", []), sets, trail),
                 members=tuple(Member(entry["member"]) for entry in spec["from"]),
                 resources=self._resources(spec["resources"]),
                 attributes=dict(spec["manifest"]),
@@ -324,6 +326,21 @@ class _Reader:
                 artifact = dataclasses.replace(artifact, main=jvm.main)
             artifacts[key] = artifact
         return artifacts
+
+    def _versioned(
+        self, names: list[str], sets: Mapping[str, SourceSet], trail: Sequence[str]
+    ) -> tuple[str, ...]:
+        trail = (*trail, "versionedSources")
+        for name in names:
+            if name not in sets:
+                raise self._manifest.unknown(trail, "source set", name, sets)
+            if (sets[name].release or 0) < FIRST_VERSIONED_RELEASE:
+                raise self._manifest.error(
+                    (*trail, f'"{name}"'),
+                    f"the versioned source set '{name}' needs a release of {FIRST_VERSIONED_RELEASE} or later",
+                    f'give it one: jvm {{ java {{ sourceSets {{ ["{name}"] {{ release = 11 }} }} }} }}',
+                )
+        return tuple(names)
 
 
 def _release(value: object) -> int | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import json
 import os
 import shutil
 import sys
@@ -18,9 +19,10 @@ from jkiln.diagnostics import ExitCode, JkilnError
 from jkiln.header.syntax import scanner
 from jkiln.jvm.process import run_verbatim
 from jkiln.server import address, control, wire
-from jkiln.toolchain.cache import cache_root
+from jkiln.toolchain.cache import cache_root, derived_root
 from jkiln.toolchain.jdk import find_jdk
-from jkiln.toolchain.pins import JDK, TOOLS
+from jkiln.toolchain.pins import JDK, TOOLS, Tool
+from jkiln.toolchain.pruning import size_of
 from jkiln.toolchain.tools import prefix_of
 
 OK, NOTE, PROBLEM = "ok", "note", "problem"
@@ -65,7 +67,10 @@ def _cache(caller: Caller) -> Finding:
             PROBLEM, "cache", f"cannot write to {existing}: {error.strerror}; name another in JKILN_CACHE"
         )
     free = shutil.disk_usage(existing).free
-    return Finding(OK if free > LEAST_FREE_BYTES else NOTE, "cache", f"{root}, with {free / 1e9:.1f} GB free")
+    text = f"{root}: {size_of(derived_root(caller)) / 1e6:.0f} MB built, {free / 1e9:.1f} GB free"
+    if free < LEAST_FREE_BYTES:
+        return Finding(NOTE, "cache", f"{text}, which may be too little for the tools")
+    return Finding(OK, "cache", text)
 
 
 def _tools(caller: Caller) -> Iterator[Finding]:
@@ -73,11 +78,25 @@ def _tools(caller: Caller) -> Iterator[Finding]:
         if tool is JDK and (caller.environ.get("JKILN_JDK") or prefix_of(tool, caller).exists()):
             yield _jdk(caller)
         elif prefix_of(tool, caller).exists():
-            yield Finding(OK, tool.name, tool.version)
+            yield _whole(tool, caller)
         else:
             yield Finding(
                 NOTE, tool.name, f"{tool.version} will be fetched when first needed, for {tool.purpose}"
             )
+
+
+def _whole(tool: Tool, caller: Caller) -> Finding:
+    """Each package has left a record of the files that it brought."""
+    prefix = prefix_of(tool, caller)
+    try:
+        records = [json.loads(path.read_bytes()) for path in (prefix / "conda-meta").glob("*.json")]
+        lost = [name for record in records for name in record["files"] if not os.path.lexists(prefix / name)]
+    except (OSError, ValueError, KeyError):
+        records, lost = [], []
+    if lost or not records:
+        fault = f"{lost[0]} is missing" if lost else "it is damaged"
+        return Finding(PROBLEM, tool.name, f"{fault}; delete {prefix} to fetch it again")
+    return Finding(OK, tool.name, tool.version)
 
 
 def _jdk(caller: Caller) -> Finding:
@@ -91,6 +110,8 @@ def _jdk(caller: Caller) -> Finding:
     if trial.exit_code:
         said = b" ".join(b"".join(chunk.data for chunk in trial.transcript).split()).decode(errors="replace")
         return Finding(PROBLEM, "jdk", f"the javac in {jdk.home} fails: {said}")
+    if not caller.environ.get("JKILN_JDK") and (finding := _whole(JDK, caller)).verdict == PROBLEM:
+        return finding
     return Finding(OK, "jdk", f"{jdk.version} in {jdk.home}")
 
 
@@ -111,6 +132,8 @@ def _server(session: Session) -> Finding:
 
 
 def _libbpf() -> Finding:
+    if sys.platform != "linux":
+        return Finding(NOTE, "libbpf", "eBPF programs run on Linux only")
     try:
         library = ctypes.CDLL("libbpf.so.1")
     except OSError:
