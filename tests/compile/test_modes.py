@@ -352,5 +352,6 @@ def test_contradictions_name_both_options(workspace, ours, theirs, first, second
 def test_a_source_jar_is_unpacked_only_in_the_scratch_folder(workspace, folder):
     workspace.write({"g.srcjar": write_jar({"p/A.java": b"package p; class A {}"})})
     jar = f"{folder.format(workspace.path)}/g.srcjar"
+    before = workspace.tree()
     workspace.jkiln("javac", "--execution-mode", "legacy", "--", "-d", "out", jar, check=True)
-    assert workspace.tree().keys() == {"g.srcjar", "out/p/A.class"}
+    assert workspace.tree().keys() - before.keys() == {"out/p/A.class"}
