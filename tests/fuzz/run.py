@@ -6,6 +6,8 @@ input for each place of failure in FOLDER/findings, with its traceback. It exits
 """
 
 import os
+import random
+import re
 import resource
 import signal
 import sys
@@ -31,6 +33,24 @@ def _keep(folder, data, error):
         path.with_suffix(".txt").write_text(
             "".join(traceback.format_exception(error, limit=-30)), errors="replace"
         )
+
+
+def _mutate_words(data, most, seed):
+    """Changing bytes alone seldom gets Java past the parser."""
+    chance = random.Random(seed)
+    pieces = re.findall(rb"\w+|\s+|.", data, re.DOTALL)
+    words = [at for at, piece in enumerate(pieces) if piece[:1].isalnum()]
+    if not words or chance.random() < 0.25:
+        return atheris.Mutate(data, most)
+    at, other = chance.choice(words), chance.choice(words)
+    if chance.random() < 0.5:
+        pieces[at] = pieces[other]
+    else:  # a member or a statement goes elsewhere too
+        parts = re.split(rb"(?<=[;{}])", data)
+        start = chance.randrange(len(parts))
+        parts.insert(chance.randrange(len(parts)), b"".join(parts[start : start + chance.randint(1, 3)]))
+        pieces = parts
+    return b"".join(pieces)[:most]
 
 
 def main(name, folder, seconds="600"):
@@ -66,7 +86,8 @@ def main(name, folder, seconds="600"):
             f"-max_len={MOST_INPUT_BYTES}",
             f"-artifact_prefix={findings}/",
         ]
-        atheris.Setup([sys.argv[0], str(corpus), *flags], one_input)
+        mutator = {"custom_mutator": _mutate_words} if name == "java" else {}
+        atheris.Setup([sys.argv[0], str(corpus), *flags], one_input, **mutator)
         atheris.Fuzz()
     os.wait()
     found = sorted(path for path in findings.iterdir() if path.suffix != ".txt")
