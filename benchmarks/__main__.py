@@ -6,7 +6,7 @@ import importlib
 from benchmarks import page, report
 from benchmarks.harness import open_bench
 
-SUITES = ("compiles", "headers", "incremental", "builds", "bindings", "ebpf", "bazel")
+SUITES = ("compiles", "interfaces", "headers", "incremental", "builds", "bindings", "ebpf", "bazel")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"{', '.join(SUITES)} (default: all)")

@@ -150,35 +150,38 @@ def gradle(bench: Bench, subject: Subject, folder: Path) -> Builder:
     )
 
 
-def maven(bench: Bench, subject: Subject, folder: Path) -> Builder:
-    def tags(group: str, name: str, version: str) -> str:
-        return f"<groupId>{group}</groupId><artifactId>{name}</artifactId><version>{version}</version>"
+def _tags(group: str, name: str, version: str) -> str:
+    return f"<groupId>{group}</groupId><artifactId>{name}</artifactId><version>{version}</version>"
 
-    def pom(name: str, inside: str) -> str:
-        levels = "<properties><maven.compiler.source>25</maven.compiler.source>"
-        levels += "<maven.compiler.target>25</maven.compiler.target></properties>"
-        return (
-            f"<project><modelVersion>4.0.0</modelVersion>{tags('bench', name, '1')}{levels}{inside}</project>"
-        )
 
-    modules = "".join(f"<module>{member}</module>" for member in subject.members)
-    files = {"./pom.xml": pom("all", f"<packaging>pom</packaging><modules>{modules}</modules>")}
-    for member, upstream in (subject.members or {".": []}).items():
-        listed = "".join(f"<dependency>{tags('bench', other, '1')}</dependency>" for other in upstream)
-        listed += "".join(
-            f"<dependency>{tags(*jar.split(':'))}<scope>test</scope></dependency>" for jar in JUNIT
-        )
-        files[f"{member}/pom.xml"] = pom(member.replace(".", "all"), f"<dependencies>{listed}</dependencies>")
-    write(folder, {**subject.sources, **files})
+def maven_pom(name: str, inside: str) -> str:
+    levels = "<properties><maven.compiler.source>25</maven.compiler.source>"
+    levels += "<maven.compiler.target>25</maven.compiler.target></properties>"
+    return f"<project><modelVersion>4.0.0</modelVersion>{_tags('bench', name, '1')}{levels}{inside}</project>"
+
+
+def maven_command(bench: Bench, folder: Path) -> Callable[..., str]:
     command = (tool_home(MAVEN, corpus.CALLER) / "bin" / "mvn", "--batch-mode", "--quiet", "--threads", "1C")
     environ = {name: corpus.maven_environ()[name] for name in ("JAVA_HOME", "MAVEN_OPTS")}
-    bench.run(*command, "test", cwd=folder, environ=environ)  # fetches its plugins
+    return lambda *arguments: bench.run(*command, *arguments, cwd=folder, environ=environ)
+
+
+def maven(bench: Bench, subject: Subject, folder: Path) -> Builder:
+    modules = "".join(f"<module>{member}</module>" for member in subject.members)
+    files = {"./pom.xml": maven_pom("all", f"<packaging>pom</packaging><modules>{modules}</modules>")}
+    for member, upstream in (subject.members or {".": []}).items():
+        listed = "".join(f"<dependency>{_tags('bench', other, '1')}</dependency>" for other in upstream)
+        listed += "".join(
+            f"<dependency>{_tags(*jar.split(':'))}<scope>test</scope></dependency>" for jar in JUNIT
+        )
+        files[f"{member}/pom.xml"] = maven_pom(
+            member.replace(".", "all"), f"<dependencies>{listed}</dependencies>"
+        )
+    write(folder, {**subject.sources, **files})
+    run = maven_command(bench, folder)
+    run("test")  # fetches its plugins
     return Builder(
-        "Maven",
-        folder,
-        "target",
-        lambda: bench.run(*command, "--offline", "compile", cwd=folder, environ=environ),
-        lambda: bench.run(*command, "--offline", "test", cwd=folder, environ=environ),
+        "Maven", folder, "target", lambda: run("--offline", "compile"), lambda: run("--offline", "test")
     )
 
 
