@@ -106,6 +106,9 @@ public final class Compilation {
             log.trace = new Trace(share, log);
             HostCompiler.preRegister(context, this, log.trace);
         }
+        if (!amongProcessors) {
+            HostScanners.preRegister(context);
+        }
         HostFileManager.preRegister(context, this);
         HostArguments.preRegister(context, this);
         Memory.RUNNING.incrementAndGet();
