@@ -41,9 +41,10 @@ def test_overriding_and_bounds_are_left_to_the_full_compile(workspace, text, mes
     assert list(workspace.tree("abi")) == ["A.class"]
 
 
-def test_emit_abi_publishes_both_or_neither(workspace):
+@pytest.mark.parametrize("route", [(), ("--incremental",)])
+def test_emit_abi_publishes_both_or_neither(workspace, route):
     workspace.write(API)
-    command = ("javac", "--emit-abi", "abi", "--", "-d", "out", "p/A.java")
+    command = ("javac", *route, "--emit-abi", "abi", "--", "-d", "out", "p/A.java")
     workspace.jkiln(*command, check=True)
     assert workspace.tree("abi") == strip_classes(workspace.tree("out")) != {}
     workspace.write({"p/A.java": BROKEN_BODY["p/A.java"].replace(" m()", " renamed()")})

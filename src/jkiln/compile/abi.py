@@ -10,6 +10,7 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Mapping, Sequence
+from pathlib import PurePath
 
 from jkiln.caller import Caller, Cancelled
 from jkiln.compile import bpf
@@ -23,11 +24,18 @@ from jkiln.files.publish import File, publish, single
 from jkiln.header.compiler import compile_headers
 from jkiln.header.prune import strip_classes
 from jkiln.header.request import HeaderRequest, HeaderResult
+from jkiln.jvm.host import usable_cores
 from jkiln.jvm.job import Output, Run
+
+CORES_FOR_BOTH = 4
 
 
 class HeadersBeside:
-    """The headers of a full compile. They are made on another thread from the moment this is created."""
+    """The headers of a full compile. They are made on another thread from the moment this is created.
+
+    That thread takes three times the work of cutting them from javac's classes afterwards. So it runs only where
+    the shards can spare it the time, or where most headers are left from the compile before.
+    """
 
     def __init__(self, request: CompileRequest, line: CommandLine, caller: Caller) -> None:
         assert request.emit_abi is not None
@@ -40,7 +48,8 @@ class HeadersBeside:
         if line.class_path is None:  # javac's default, so that the two cannot disagree
             line = line.setting("--class-path", os.curdir)
         # Processors have run by the time javac is done, and should not run twice.
-        wanted = None if line.runs_processors else header_request(line, memory, caller)
+        pays = request.incremental or usable_cores() >= CORES_FOR_BOTH
+        wanted = header_request(line, memory, caller) if pays and not line.runs_processors else None
         if wanted is not None:
             self._thread = threading.Thread(target=self._compile, args=(wanted, caller), daemon=True)
             self._thread.start()
@@ -175,4 +184,4 @@ class _HeaderPlace:
 
 
 def _contains(folder: str, path: str) -> bool:
-    return os.path.join(path, "").startswith(os.path.join(folder, ""))
+    return PurePath(path).is_relative_to(folder)
