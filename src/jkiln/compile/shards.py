@@ -22,7 +22,7 @@ from jkiln.diagnostics import plural
 from jkiln.files.memo import Memo
 from jkiln.jvm import host
 from jkiln.jvm.javac import History
-from jkiln.jvm.job import Earlier, MemorySource, Run, Split
+from jkiln.jvm.job import HAS_ERRORS, Earlier, MemorySource, Run, Split
 from jkiln.jvm.locales import locale_of
 
 MOST_SHARDS = 8  # past this the part that every shard repeats outweighs the rest
@@ -115,7 +115,7 @@ def compile_full(
         _obstructed.put(key, why := run.obstacle)
     with occupying(1):
         run = run_javac(line, caller, tuple(memory_sources), earlier=earlier)
-    if why == "there are errors" and run.exit_code == 0:
+    if why == HAS_ERRORS and run.exit_code == 0:
         _obstructed.put(key, "")
     return run, f"compiled {plural(len(names), 'source')} in one shard" + (f": {why}" if why else "")
 

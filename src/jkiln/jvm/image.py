@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from jkiln.caller import Caller
+from jkiln.diagnostics import ExitCode, JkilnError
 from jkiln.interpreter import module_command
 from jkiln.jvm.sourcejar import source_jar, tool_environ
 from jkiln.toolchain.cache import build_sealed
@@ -95,6 +96,7 @@ def cache_file(adapters: Path, bridge: Path) -> Path:
 def _record(image: Image, scratch: Path, caller: Caller) -> Path:
     """Returns the cache, or an empty file where this JDK cannot make one."""
     import pickle
+    import signal
     import subprocess
 
     if caller.progress is not None:
@@ -113,8 +115,9 @@ def _record(image: Image, scratch: Path, caller: Caller) -> Path:
     for command, given in ((module_command("jkiln.jvm.warmup"), train), (create, b"")):
         done = subprocess.run(command, input=given, cwd=scratch, env=environ, capture_output=True)
         caller.cancellation.check()
-        if done.returncode < 0:  # killed, so the next use tries again
-            raise KeyboardInterrupt
+        if done.returncode < 0:  # nothing is kept, so the next use tries again
+            message = f"preparing the compiler was ended by {signal.Signals(-done.returncode).name}"
+            raise JkilnError(message, "run the command again", ExitCode.SYSTEM)
     if done.returncode or not os.path.exists(cache):
         cache.write_bytes(b"")
     return cache

@@ -7,7 +7,7 @@ import dataclasses
 import pickle
 import time
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from jkiln.caller import Cancellation, Cancelled
 from jkiln.jvm import host
@@ -22,6 +22,16 @@ LONG_RUN_SECONDS = 0.15  # one that has left enough garbage to be worth a collec
 
 class NeedsIsolation(Exception):
     """The class path offers a plugin, and users' code may not run in a JVM that others share."""
+
+
+class _Report(NamedTuple):
+    """What `Compilation.report` pickles."""
+
+    frames: bytes
+    diagnostics: Sequence[Any]
+    outputs: Sequence[Any]
+    trace: Any = None
+    lookups: Any = None
 
 
 class History:
@@ -57,7 +67,7 @@ def _run_shards(job: Job, anchor: Anchor | None, cancellation: Cancellation) -> 
         if share is None:
             raise NeedsIsolation
         return Run(1, obstacle="the class path offers a compiler plugin", ordinary=False)
-    reports = [pickle.loads(memoryview(shard.report())) for shard in shards]
+    reports = [_Report(*pickle.loads(memoryview(shard.report()))) for shard in shards]
     run = _read(max(codes), reports, job, anchor)
     return run if share is None else _with_trace(run, reports, share, anchor.cut if anchor else str)
 
@@ -107,32 +117,32 @@ def _account(job: Job, anchor: Anchor | None, seconds: float) -> None:
         History.longest = (seconds, dataclasses.replace(job, split=split, earlier=None), anchor)
 
 
-def _read(exit_code: int, reports: Sequence[Any], job: Job, anchor: Anchor | None) -> Run:
-    frames, diagnostics = reports[0][:2]
-    transcript = read_transcript(frames)
+def _read(exit_code: int, reports: Sequence[_Report], job: Job, anchor: Anchor | None) -> Run:
+    transcript = read_transcript(reports[0].frames)
     cut = anchor.cut if anchor else str
+    diagnostics = tuple(read_diagnostic(fields, cut) for fields in reports[0].diagnostics)
     if anchor:
         transcript = tuple(Chunk(c.stream, anchor.cut_bytes(c.data, job.locale.charset)) for c in transcript)
     outputs = tuple(
         Output(path, location, name, source and cut(source), content)
         for report in reports
-        for path, location, name, source, content in report[2]
+        for path, location, name, source, content in report.outputs
     )
     extension_result = None if job.extension is None else job.extension.result()
-    return Run(
-        exit_code, transcript, tuple(read_diagnostic(d, cut) for d in diagnostics), outputs, extension_result
-    )
+    return Run(exit_code, transcript, diagnostics, outputs, extension_result)
 
 
-def _with_trace(run: Run, reports: Sequence[Any], share: Any, cut: Cut) -> Run:
+def _with_trace(run: Run, reports: Sequence[_Report], share: Any, cut: Cut) -> Run:
     from jkiln.jvm.trace import read_trace
 
     run = dataclasses.replace(run, ordinary=bool(share.ordinary))
     if (obstacle := share.obstacle()) is not None:
         return dataclasses.replace(run, obstacle=cut(str(obstacle)))
     lookups = Lookups({}, {})
-    for listed, read in (report[4] for report in reports if len(report) > 4):
+    for listed, read in (report.lookups for report in reports if report.lookups):
         for location, package, names in listed:
             lookups.listed[location, package] = frozenset(names.split("/") if names else ())
         lookups.read.update(((location, name), content) for location, name, content in read)
-    return dataclasses.replace(run, trace=read_trace([report[3] for report in reports], cut), lookups=lookups)
+    return dataclasses.replace(
+        run, trace=read_trace([report.trace for report in reports], cut), lookups=lookups
+    )

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from jkiln.jvm.trace import Trace
 
 Cut = Callable[[str], str]  # takes the anchor off the paths in a text
+HAS_ERRORS = "there are errors"  # the obstacle that Trace.java names when javac reports one
 
 
 class Stream(enum.IntEnum):

@@ -7,7 +7,6 @@ clean sandboxes for later requests with the same *profile*: everything that a JV
 
 from __future__ import annotations
 
-import atexit
 import contextlib
 import dataclasses
 import os
@@ -19,8 +18,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from jkiln.caller import Caller
+from jkiln.children import IdlePool
 from jkiln.diagnostics import Diagnostic, ExitCode, JkilnError, Severity, render
-from jkiln.files import memo
 from jkiln.interpreter import essential_variables, exchange, module_command
 from jkiln.jvm import host, locales
 from jkiln.jvm.image import Image, prepare
@@ -46,8 +45,7 @@ class Profile:
 
 
 _slots = threading.BoundedSemaphore(MOST_BUSY)
-_lock = threading.Lock()
-_idle: list[_Sandbox] = []
+_idle: IdlePool[_Sandbox] = IdlePool(MOST_IDLE)
 
 
 def run_isolated(job: Job, vm_flags: tuple[str, ...], caller: Caller) -> Run:
@@ -55,12 +53,15 @@ def run_isolated(job: Job, vm_flags: tuple[str, ...], caller: Caller) -> Run:
     while not _slots.acquire(timeout=0.1):
         caller.cancellation.check()
     try:
-        sandbox = _take(profile) or _Sandbox(profile)
+        sandbox = _idle.take(lambda idle: idle.profile == profile) or _Sandbox(profile)
         try:
             with caller.cancellation.on_cancel(sandbox.kill):
                 run = sandbox.run(job, caller)
         finally:
-            _put_back(sandbox)
+            if sandbox.reusable:
+                _idle.keep(sandbox)
+            else:
+                sandbox.close()
     finally:
         _slots.release()
     caller.cancellation.check()
@@ -75,34 +76,6 @@ def _profile(job: Job, vm_flags: tuple[str, ...], caller: Caller) -> Profile:
     collector = [] if "-XX:+Use" in chosen and "GC" in chosen else ["-XX:+UseParallelGC"]
     flags = (*collector, *host.tuning(caller.resident), *vm_flags)
     return Profile(prepare(caller), flags, tuple(variables.items()))
-
-
-def _take(profile: Profile) -> _Sandbox | None:
-    with _lock:
-        for sandbox in reversed(_idle):
-            if sandbox.profile == profile and sandbox.alive:
-                _idle.remove(sandbox)
-                return sandbox
-    return None
-
-
-def _put_back(sandbox: _Sandbox) -> None:
-    with _lock:
-        _idle.append(sandbox)
-        surplus = _idle.pop() if not sandbox.reusable else _idle.pop(0) if len(_idle) > MOST_IDLE else None
-    if surplus is not None:
-        surplus.close()
-
-
-def close_idle() -> None:
-    with _lock:
-        closing, _idle[:] = list(_idle), []
-    for sandbox in closing:
-        sandbox.close()
-
-
-memo.on_release(close_idle)
-atexit.register(close_idle)
 
 
 class _Sandbox:

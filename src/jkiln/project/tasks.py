@@ -21,6 +21,7 @@ from jkiln import __version__
 from jkiln.diagnostics import JkilnError, from_os_error
 from jkiln.files.memo import Memo
 from jkiln.files.publish import File, publish
+from jkiln.jvm.host import usable_cores
 from jkiln.project.build import Build
 from jkiln.project.model import Project
 from jkiln.project.trees import Selection, scan
@@ -133,7 +134,7 @@ def run_tasks(tasks: Sequence[Task], build: Build) -> tuple[JkilnError, ...]:
     errors: list[JkilnError] = []
     running: dict[Future[JkilnError | None], Task] = {}
     finished: queue.SimpleQueue[Future[JkilnError | None]] = queue.SimpleQueue()
-    with ThreadPoolExecutor(os.cpu_count() or 1) as threads:
+    with ThreadPoolExecutor(usable_cores()) as threads:
         while True:
             build.caller.cancellation.check()
             waiting = []
