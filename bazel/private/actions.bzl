@@ -1,6 +1,6 @@
 """The actions: each runs one jkiln command, in a worker or with a params file."""
 
-load(":switch.bzl", "SwitchInfo")
+load(":flags.bzl", "FlagInfo")
 
 TOOL_ATTRS = {
     "_jkiln": attr.label(default = "@jkiln_toolchain//:bundle/jkiln", allow_single_file = True),
@@ -57,12 +57,13 @@ def javac(ctx, output, sources, libraries, processors, options, headers_only = F
         args.add("-proc:none")
     args.add_all(["-g", "-encoding", "UTF-8"] + options)
     args.add_all(sources, map_each = _source_path)
+    named = [file for file in ctx.files.data if any([file.path in option for option in options])]
     _run(
         ctx,
-        ["javac"] + (["--incremental"] if ctx.attr._incremental[SwitchInfo].on else []),
+        ["javac"] + (["--incremental"] if ctx.attr._incremental[FlagInfo].value else []),
         args,
         depset(
-            sources + [ctx.file._empty_jar],
+            sources + named + [ctx.file._empty_jar],
             transitive = [libraries, processors.processor_jars, processors.processor_data],
         ),
         output,

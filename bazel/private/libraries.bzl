@@ -1,7 +1,9 @@
 """Rules that give a JavaInfo or a JavaPluginInfo, and the compile that programs share with them."""
 
 load(":actions.bzl", "TOOL_ATTRS", "jar", "javac")
-load(":switch.bzl", "SwitchInfo")
+load(":flags.bzl", "FlagInfo")
+
+_LEVEL_OPTIONS = ["--release", "--source", "-source", "--target", "-target"]
 
 def _libraries(doc):
     return attr.label_list(providers = [JavaInfo], doc = doc)
@@ -26,8 +28,9 @@ COMPILE_ATTRS = TOOL_ATTRS | _RUNTIME_ATTRS | {
     "resources": attr.label_list(allow_files = True, doc = "Files to put into the jar."),
     "resource_strip_prefix": attr.string(doc = "The part of each resource's path to leave out of its name."),
     "plugins": _plugins("Annotation processors and javac plugins."),
-    "javacopts": attr.string_list(doc = "javac's options, split as a shell would."),
+    "javacopts": attr.string_list(doc = "javac's options, split as a shell would. $(location) is expanded."),
     "_headers": attr.label(default = "//:headers"),
+    "_release": attr.label(default = "//:release"),
 }
 
 def _infos(ctx, attribute, provider = JavaInfo):
@@ -69,6 +72,12 @@ def _source_jar(ctx, stem):
     jar(ctx, output, files, [file for file in ctx.files.srcs if file.extension == "srcjar"])
     return output
 
+def _javac_options(ctx):
+    options = [word for option in ctx.attr.javacopts for word in ctx.tokenize(ctx.expand_location(option, ctx.attr.data))]
+    release = ctx.attr._release[FlagInfo].value
+    has_level = any([word.partition("=")[0] in _LEVEL_OPTIONS for word in options])
+    return options if has_level or not release else ["--release", str(release)] + options
+
 def _file_stem(ctx, prefix):
     folder, slash, name = ctx.label.name.rpartition("/")
     return folder + slash + prefix + name
@@ -82,13 +91,13 @@ def compile(ctx, prefix = ""):
     if sources:
         class_path = depset(transitive = [dep.transitive_compile_time_jars for dep in deps], order = "preorder")
         plugins = _infos(ctx, "plugins", JavaPluginInfo) + deps
-        options = [word for option in ctx.attr.javacopts for word in ctx.tokenize(option)]
+        options = _javac_options(ctx)
 
         # Resources join in a later action, so that editing one compiles nothing.
         classes = ctx.actions.declare_file(stem + "-class.jar") if resources else output
         headers = classes
         javac(ctx, classes, sources, class_path, _merged_processors([one.plugins for one in plugins]), options)
-        if ctx.attr._headers[SwitchInfo].on:
+        if ctx.attr._headers[FlagInfo].value:
             headers = ctx.actions.declare_file(stem + "-hjar.jar")
 
             # A javac plugin names no processor, and cannot say whether it changes the API.
