@@ -1,0 +1,7 @@
+package mixed;
+
+public class Bottom {
+    public static String name() {
+        return BottomStamp.NAME;
+    }
+}
