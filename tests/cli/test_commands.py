@@ -1,11 +1,12 @@
 """What every command offers a new user: help, completion and a health check."""
 
+import io
 import re
-import zipfile
 
 import pytest
 
-from jkiln.cli.main import COMMANDS
+from jkiln.cli.main import COMMANDS, guarded
+from jkiln.cli.session import Session
 from jkiln.toolchain.pins import MAVEN
 from tests.workspace import PATH
 
@@ -119,9 +120,13 @@ def test_doctor(workspace):
     assert broken.returncode == 1 and re.search(r"problem +jdk +.*nowhere is not a JDK", broken.stdout)
 
 
-@pytest.mark.parametrize("option", ["--merge", "--library"])
-def test_jar_refuses_an_entry_that_leads_outside(workspace, option):
-    with zipfile.ZipFile(workspace / "bad.jar", "w") as jar:
-        jar.writestr("../up.txt", "")
-    done = workspace.jkiln("jar", "--output", "out.jar", option, "bad.jar")
-    assert "../up.txt" in done.stderr and not (workspace / "out.jar").exists()
+@pytest.mark.parametrize(
+    ("fault", "code", "said"),
+    [(MemoryError, 3, "out of memory"), (KeyError, 4, "internal error, please report")],
+)
+def test_faults_of_our_own_end_in_a_message(workspace, fault, code, said):
+    def command(arguments, session):
+        raise fault
+
+    session = Session(workspace.caller, io.StringIO(), io.StringIO(), io.StringIO())
+    assert guarded(command, [], session) == code and said in session.stderr.getvalue()

@@ -51,6 +51,7 @@ READERS = {
     "abi diff": ("abi diff bad.jar bad.jar", "bad.jar", ".class"),
     "source jar": ("javac --jar out.jar bad.srcjar", "bad.srcjar", ".java"),
     "library": ("jar --output out.jar --library bad.jar", "bad.jar", ".class"),
+    "merge": ("jar --output out.jar --merge bad.jar", "bad.jar", ".class"),
 }
 ARCHIVES = {
     "one huge entry": (["B"], 3000, None, "limit of"),

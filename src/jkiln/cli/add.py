@@ -50,7 +50,7 @@ def run(arguments: list[str], session: Session) -> Outcome:
     build, project = open_build(options, report, session)
     with exclusively(build.workspace, session.caller, report):
         path = Path(os.path.realpath(project.manifest.path))
-        before = path.read_bytes() if project.manifest.exists else None
+        before = project.manifest.read() if project.manifest.exists else None
         text = EMPTY_MANIFEST if before is None else before.decode()
         for written in options.coordinates:
             coordinate = parse_coordinate(written)

@@ -65,8 +65,9 @@ def _write(arguments: list[str], session: Session) -> Outcome:
         merger.add_library(str(directory / jar))
     attributes = {"Main-Class": options.main_class} if options.main_class else {}
     attributes |= {"Multi-Release": "true"} if merger.multi_release else {}
-    manifest = manifests.parse(merger.entries.get(manifests.PATH, b""), manifests.PATH)
-    content = write_jar(merger.entries, manifest.with_attributes(attributes))
+    entries = merger.entries
+    manifest = manifests.parse(entries.get(manifests.PATH, b""), manifests.PATH)
+    content = write_jar(entries, manifest.with_attributes(attributes))
     session.caller.cancellation.check()
     publish([single(os.path.realpath(directory / options.output), content)], touch=True)
     return ExitCode.OK

@@ -15,6 +15,7 @@ from jkiln.cli.arguments import Parser
 from jkiln.cli.session import Outcome, Session
 from jkiln.compile import argfiles
 from jkiln.diagnostics import Diagnostic, ExitCode, Severity, UsageError, plural, render
+from jkiln.files.bounded import read_bounded
 from jkiln.files.publish import File, publish, single
 from jkiln.toolchain.pins import CLANG
 
@@ -101,7 +102,8 @@ def _group(options: argparse.Namespace, caller: Caller) -> Group:
             raise UsageError("several headers need --header-class-name")
         class_name = Names(()).claim(os.path.basename(first.strip("<>")))
     flags = caller.directory / FLAGS_FILE
-    lines = flags.read_text("utf-8-sig", "surrogateescape").splitlines() if flags.is_file() else []
+    content = read_bounded(flags, argfiles.MOST_BYTES, FLAGS_FILE) if flags.is_file() else b""
+    lines = content.decode("utf-8-sig", "surrogateescape").splitlines()
     return Group(
         class_name,
         caller.directory,

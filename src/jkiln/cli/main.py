@@ -85,6 +85,9 @@ def guarded(
         return _report(from_os_error(error), session)
     except JkilnError as error:
         return _report(error, session)
+    except MemoryError:
+        hint = "raise the limit of this process or its container"
+        return _report(JkilnError("out of memory", hint, ExitCode.SYSTEM), session)
     except Exception:
         return _report(internal_error(), session)
 

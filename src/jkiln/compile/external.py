@@ -110,7 +110,7 @@ def _run(
             shutil.copy2(caller.directory / given["-d"] / relative, copy)
             copies[copy] = copy.stat().st_mtime_ns
         arguments = Path(folder, "arguments")
-        arguments.write_bytes(os.fsencode("\n".join(map(argfiles.quote, line.words))))
+        arguments.write_bytes(os.fsencode(argfiles.render(line.words)))
         environ = {name: value for name, value in caller.environ.items() if name not in _EXPANDED}
         quiet = Caller(caller.directory, environ, cancellation=caller.cancellation)
         run = run_verbatim([*program, *([f"@{arguments}"] if line.options else [])], quiet)

@@ -13,6 +13,7 @@ from jkiln.classfile.jarwriter import write_jar
 from jkiln.compile import argfiles
 from jkiln.compile.options import parse
 from jkiln.diagnostics import JkilnError
+from jkiln.files.bounded import read_bounded
 from jkiln.files.globs import glob_pattern
 from jkiln.files.publish import File, publish, single
 from jkiln.jvm.process import run_verbatim
@@ -121,7 +122,8 @@ class Package(RecordedTask):
     def _manifest(self, build: Build, entries: dict[str, bytes], multi_release: bool) -> manifests.Manifest:
         artifact = self._artifact
         if artifact.manifest_file:
-            manifest = manifests.parse(Path(artifact.manifest_file).read_bytes(), artifact.manifest_file)
+            content = read_bounded(artifact.manifest_file, manifests.MOST_BYTES, artifact.manifest_file)
+            manifest = manifests.parse(content, artifact.manifest_file)
         else:
             manifest = manifests.parse(entries.get(manifests.PATH, b""), manifests.PATH)
         manifest = manifest.with_attributes({"Multi-Release": "true"} if multi_release else {})
@@ -185,7 +187,7 @@ class Package(RecordedTask):
             words += ("--release", str(first.release)) if first.release else ()
             words += _javadoc_flags(first)
             arguments = Path(scratch, "arguments")
-            arguments.write_bytes(os.fsencode("\n".join(map(argfiles.quote, [*words, *sources]))))
+            arguments.write_bytes(os.fsencode(argfiles.render([*words, *sources])))
             javadoc = [
                 find_jdk(build.caller).executable("javadoc"),
                 "-J-XX:TieredStopAtLevel=1",

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 
 from jkiln.diagnostics import JkilnError, suggestion
+from jkiln.files.bounded import read_bounded
 
 MANIFEST = "elide.pkl"
+MOST_BYTES = 16 << 20
 # Strings and comments. A string with an interpolation that holds quotes reads as several, which does no harm.
 TEXT = re.compile(r'(#*)""".*?"""\1|(#+)"[^\n]*?"\2|"(?:[^"\\\n]|\\.)*"|//[^\n]*|/\*.*?\*/', re.DOTALL)
 
@@ -19,11 +20,14 @@ class Manifest:
     path: str
     exists: bool = True
 
+    def read(self) -> bytes:
+        return read_bounded(self.path, MOST_BYTES, f"the manifest {self.path}")
+
     def place(self, *trail: str) -> str:
         """`file:line` of the last word that is found, each being looked for after the one before."""
         try:
-            text = Path(self.path).read_text(encoding="utf-8", errors="replace")
-        except OSError:
+            text = self.read().decode(errors="replace")
+        except (OSError, JkilnError):
             return self.path
         text = TEXT.sub(lambda found: "\n" * found[0].count("\n") if found[0][0] == "/" else found[0], text)
         at = None

@@ -78,7 +78,7 @@ def load_workspace(folder: str, caller: Caller, offline: bool = False) -> tuple[
 def _manifests_with_members(folder: str) -> Iterator[str]:
     while folder != (folder := os.path.dirname(folder)):
         manifest = os.path.join(folder, MANIFEST)
-        if os.access(manifest, os.R_OK) and b"members" in Path(manifest).read_bytes():
+        if os.access(manifest, os.R_OK) and b"members" in Manifest(manifest).read():
             yield folder
 
 
