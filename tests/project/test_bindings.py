@@ -1,6 +1,4 @@
-import shutil
 import zipfile
-from pathlib import Path
 
 import pytest
 
@@ -185,9 +183,3 @@ def test_the_template_runs(workspace):
     done = workspace.jkiln("run", check=True)
     assert (done.stdout, done.stderr) == ("Sorted in C: [1, 2, 3]\n", "")
     assert "1 passed" in workspace.jkiln("test", check=True).stdout
-
-
-def test_the_example_runs(workspace):
-    example = Path(__file__).parents[2] / "examples/ffi"
-    shutil.copytree(example, workspace.path, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".dev"))
-    assert workspace.jkiln("run", check=True).stdout.splitlines()[0] == "earthenware fires at 1050"

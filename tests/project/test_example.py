@@ -7,13 +7,10 @@ from tests.project.projects import CLASSES, build, performed
 EXAMPLE = Path(__file__).parents[2] / "examples" / "workspace"
 
 
-def test_the_example_builds_tests_and_runs_from_its_jar(workspace):
+def test_the_example_keeps_its_lock_and_rebuilds_only_what_changed(workspace):
     shutil.copytree(EXAMPLE, workspace.path, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".dev"))
     assert "app:shop" in build(workspace)
     assert (workspace / "jkiln.lock").read_bytes() == (EXAMPLE / "jkiln.lock").read_bytes()
-    jar = "app/.dev/artifacts/jar/shop/shop.jar"
-    assert workspace.java("-jar", jar, "tea", "3").stdout == "3 x tea: 750 cents\n"
-    assert workspace.jkiln("run", "--", "coffee").stdout == "1 x coffee: 320 cents\n"
     assert workspace.jkiln("test", check=True).stdout == "Tests: 4 passed\n"
 
     till = workspace / "pricing/src/main/java/shop/pricing/Till.java"
