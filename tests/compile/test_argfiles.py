@@ -52,3 +52,11 @@ def test_an_argument_file_can_be_the_callers_input(workspace):
     workspace.write({"A.java": "class A {}"})
     workspace.jkiln("javac", "@/dev/stdin", input=b"A.java", check=True)
     assert (workspace / "A.class").exists()
+
+
+def test_a_nul_in_an_argument_is_refused(workspace):
+    """No path can hold one. It is what a file in UTF-16 looks like."""
+    workspace.write({"wide": "-d out A.java".encode("utf-16-le"), "params": b"--\n-d\no\0ut\nA.java\n"})
+    for arguments, said in ((("--incremental", "--", "@wide"), "file wide"), (("@params",), r"'o\x00ut'")):
+        done = workspace.jkiln("javac", *arguments)
+        assert done.returncode == 2 and f"{said} holds a NUL character" in done.stderr

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from jkiln.diagnostics import ExitCode
+from jkiln.diagnostics import ExitCode, UsageError
 from jkiln.files.bounded import read_bounded
 from jkiln.files.memo import on_release
 
@@ -32,12 +32,17 @@ def expand(words: Iterable[str], directory: Path, encoding: str = "utf-8") -> li
     """Replaces each `@file` by the file's words. Those are not expanded again."""
     expanded = []
     for word in words:
+        if "\0" in word:  # from a params file or a worker request
+            raise UsageError(f"the argument {word[:80]!r} holds a NUL character")
         if not word.startswith("@") or word == "@":
             expanded.append(word)
         elif word.startswith("@@"):
             expanded.append(word[1:])
         else:
-            expanded += _split_again(_read(directory, word[1:], encoding))
+            found = _split_again(text := _read(directory, word[1:], encoding))
+            if "\0" in text and any("\0" in one for one in found):
+                raise UsageError(f"the argument file {word[1:]} holds a NUL character", "save it as UTF-8")
+            expanded += found
     return expanded
 
 
