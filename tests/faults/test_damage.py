@@ -8,6 +8,7 @@ import pytest
 from jkiln.diagnostics import JkilnError
 from jkiln.project import lockfile
 from tests.project.projects import CLASSES, build, failure, manifest
+from tests.project.test_dependencies import declare, jars, private  # noqa: F401
 
 SOURCE = "src/main/java/A.java"
 
@@ -93,6 +94,20 @@ def test_a_projects_library_lock_and_jar(workspace, library):
         fat.write_bytes(flipped(good[1]))
         build(workspace)
         assert (workspace.tree(CLASSES), fat.read_bytes()) == good
+
+
+def test_damage_in_the_local_repository_is_not_locked(private):  # noqa: F811
+    declare(private, 'packages { "g:a:1" }')
+    assert jars(private) == ["a-1.jar", "b-1.jar"]
+    lock = private / "jkiln.lock"
+    good = lock.read_bytes()
+    for name in ("a/1/a-1.pom", "b/1/b-1.jar"):
+        lock.unlink()
+        os.truncate(cached := private / "home/.m2/repository/g" / name, 50)
+        said = failure(private, "deps", "--class-path", "compile")
+        assert name in said and "is damaged" in said and not lock.exists()
+        cached.unlink()
+        assert jars(private) == ["a-1.jar", "b-1.jar"] and lock.read_bytes() == good
 
 
 @pytest.mark.filterwarnings("ignore:Duplicate name")

@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks import corpus
+from jkiln.classfile.jarwriter import write_jar
 from jkiln.jvm.pkl import pkl_jar
 from tests.project.projects import build, failure, manifest
 
@@ -226,7 +227,8 @@ def test_a_snapshot_is_locked_at_its_timestamp(private):
         stamp += f"<lastUpdated>2026010100000{number}</lastUpdated>"
         metadata = f"<metadata><versioning>{stamp}</versioning></metadata>"
         name = f"s-1-20260101.000000-{number}"
-        files = {"maven-metadata.xml": metadata, f"{name}.pom": pom("g:s:1-SNAPSHOT"), f"{name}.jar": name}
+        files = {"maven-metadata.xml": metadata, f"{name}.pom": pom("g:s:1-SNAPSHOT")}
+        files[f"{name}.jar"] = write_jar({name: b""})
         private.write({folder / file: content for file, content in files.items()})
         declare(private, 'packages { "g:s:1-SNAPSHOT" }')
         assert jars(private) == ["s-1-20260101.000000-1.jar"]

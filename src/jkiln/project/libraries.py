@@ -74,6 +74,15 @@ def local_repository(caller: Caller) -> str:
     return found
 
 
+def _check_newly_locked(libraries: tuple[Library, ...], checked: set[str]) -> None:
+    from jkiln.project.soundness import check_library
+
+    for library in libraries:
+        if library.coordinate is not None and library.path not in checked:
+            check_library(library.coordinate, library.path)
+            checked.add(library.path)
+
+
 class Linker:
     """Finds the libraries of one workspace for one build."""
 
@@ -107,7 +116,7 @@ class Linker:
         poms = Poms(workspace, self._contents)
         before = lockfile.read(self._lock)
         trusted = {entry.name: entry.sha256 for section in before.values() for entry in section.entries}
-        sections, libraries = {}, {}
+        sections, libraries, checked = {}, {}, set[str]()
         with contextlib.closing(Resolving(workspace, poms, self._caller, self._offline, update)) as resolving:
             for project, declared in poms.digests().items():
                 folder = workspace.relative(project.folder)
@@ -122,6 +131,8 @@ class Linker:
                     sections[folder] = section
                 libraries[project] = tuple(self._library(project, entry) for entry in section.entries)
                 self._verify(project, libraries[project], resolving)
+                if section is not before.get(folder):
+                    _check_newly_locked(libraries[project], checked)
             self.downloaded = resolving.downloaded
         self.relocked = sections != before
         if self.relocked:
