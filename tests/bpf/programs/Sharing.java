@@ -10,6 +10,8 @@ import jkiln.bpf.kernel.*;
 public abstract class Sharing extends BPFProgram {
     @Type enum Kind { PLAIN, @EnumMember(9) SPECIAL }
 
+    @Type enum Level { @EnumMember(1) LOW }
+
     @Type record Key(byte tag, long id, @Size(5) String name) {}
 
     @Type record Prefix(int bits, @Size(4) byte[] address) {}
@@ -29,6 +31,7 @@ public abstract class Sharing extends BPFProgram {
     @BPFMapDefinition(maxEntries = 8) BPFHashMap<@Size(8) String, Integer> words;
     @BPFMapDefinition(maxEntries = 64) BPFLRUHashMap<Integer, Long> recent;
     @BPFMapDefinition(maxEntries = 4) BPFArray<Long> array;
+    @BPFMapDefinition(maxEntries = 1) BPFArray<Level> levels;
     @BPFMapDefinition(maxEntries = 1) BPFPerCpuArray<Integer> perCpu;
     @BPFMapDefinition(maxEntries = 4) BPFPerCpuHashMap<Short, Long> perCpuHash;
     @BPFMapDefinition(maxEntries = 4) BPFLpmTrie<Prefix, Integer> routes;
@@ -195,6 +198,7 @@ public abstract class Sharing extends BPFProgram {
         assert testRun("useMaps") == 16;
         assert recent.get(7) == 1 && array.values().equals(List.of(0L, 0L, 0L, 11L)) && words.keySet().equals(Set.of("new"));
         assert perCpu.sumAll(0) == 5 && perCpuHash.sumAll((short) 2) == 6 && perCpuHash.getAll((short) 3).isEmpty();
+        assert levels.get(0) == null && levels.values().equals(Collections.singletonList(null)); // no constant is 0
         assert queue.peek() == 2 && stack.pop() == 1 && stack.pop() == null;
         assert failure(this::consumeAndThrow).equals("from the callback") && ring.poll(Duration.ofSeconds(5)) == 1;
         assert events.equals(List.of(new Key((byte) 3, 4, "ring"), new Key((byte) 5, 6, "")));

@@ -46,10 +46,10 @@ final class Attachments {
     /** Those marked for it, and those of the program's own C whose section says where they go. */
     void attachAutomatic() {
         for (String name : object.programNames()) {
-            String[] record = object.programRecord(name);
-            if (record == null || Boolean.parseBoolean(record[3])) {
+            Description.Entry entry = object.description.entry(name);
+            if (entry == null || entry.automatic()) {
                 Libbpf.Result link = object.call("bpf_program__attach", object.program(name));
-                if (record != null || link.value() != 0 || link.errno() != EOPNOTSUPP && link.errno() != ESRCH) {
+                if (entry != null || link.value() != 0 || link.errno() != EOPNOTSUPP && link.errno() != ESRCH) {
                     keep(link, name);
                 }
             }
@@ -57,8 +57,8 @@ final class Attachments {
     }
 
     void attachTables() {
-        for (String[] table : object.description.all("table")) {
-            keep(object.call("bpf_map__attach_struct_ops", object.map(table[1])), table[1]);
+        for (String table : object.description.tables) {
+            keep(object.call("bpf_map__attach_struct_ops", object.map(table)), table);
             closeAtExit();
         }
     }

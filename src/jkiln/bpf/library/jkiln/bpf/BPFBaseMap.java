@@ -1,6 +1,7 @@
 package jkiln.bpf;
 
 import java.nio.ByteBuffer;
+import java.util.AbstractMap.SimpleImmutableEntry;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
@@ -87,7 +88,7 @@ public abstract class BPFBaseMap<K, V> extends BPFMap implements Iterable<Map.En
         for (ByteBuffer key : keyBytes()) {
             byte[] value = valueBytes(key.array());
             if (value != null) {
-                entries.add(Map.entry(keyCodec.decode(key.array(), 0), decodeValue(value)));
+                entries.add(new SimpleImmutableEntry<>(keyCodec.decode(key.array(), 0), decodeValue(value)));
             }
         }
         return entries;

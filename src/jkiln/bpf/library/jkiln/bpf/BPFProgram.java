@@ -112,8 +112,8 @@ public abstract class BPFProgram implements AutoCloseable {
 
     /** Runs an entry point of the section "syscall" on a copy of what its Ptr parameter points at. */
     public <T> RunResult<T> runSyscallProgram(String name, T context) {
-        String[] record = loaded().programRecord(name);
-        Codec codec = record == null ? null : object.description.codec(record[4]);
+        Description.Entry entry = loaded().description.entry(name);
+        Codec codec = entry == null ? null : entry.context();
         if (codec == null) {
             throw new BPFError(name + " is no method in the section \"syscall\" with a typed Ptr parameter");
         }

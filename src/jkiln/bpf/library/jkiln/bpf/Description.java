@@ -15,8 +15,22 @@ import java.util.Map;
 final class Description {
     private static final String FORMAT = "jkiln-bpf\t1\n";
 
+    /** Here and below, {@code name} is the one in C. A codec is null where there is no such type. */
+    record MapField(Field field, String name, Codec key, Codec value) {}
+
+    record Global(Field field, String name, Codec value) {}
+
+    record Entry(String method, String name, boolean automatic, Codec context, String file, int line) {}
+
+    record Requirement(int major, int minor, String feature) {}
+
+    final List<MapField> maps = new ArrayList<>();
+    final List<Global> globals = new ArrayList<>();
+    final List<String> tables = new ArrayList<>();
+    final List<Requirement> requirements = new ArrayList<>();
+
     private final ClassLoader loader;
-    private final List<String[]> records = new ArrayList<>();
+    private final List<Entry> entries = new ArrayList<>();
     private final Map<String, Codec> classes = new HashMap<>();
 
     Description(Class<?> implementation) {
@@ -29,24 +43,32 @@ final class Description {
         }
         for (String line : text.split("\n")) {
             String[] words = line.split("\t");
-            records.add(words);
             switch (words[0]) {
                 case "struct" -> classes.put(words[1], struct(words));
                 case "enum" -> classes.put(words[1], constants(words));
+                case "map" -> maps.add(new MapField(field(words), words[3], codec(words[4]), codec(words[5])));
+                case "global" -> globals.add(new Global(field(words), words[3], codec(words[4])));
+                case "program" -> entries.add(new Entry(words[1], words[2], Boolean.parseBoolean(words[3]),
+                        codec(words[4]), words[5], Integer.parseInt(words[6])));
+                case "table" -> tables.add(words[1]);
+                case "libbpf" -> requirements.add(
+                        new Requirement(Integer.parseInt(words[1]), Integer.parseInt(words[2]), words[3]));
                 default -> { }
             }
         }
     }
 
-    List<String[]> all(String kind) {
-        return records.stream().filter(words -> words[0].equals(kind)).toList();
+    /** By its method's name or its name in C. Null for one that the program's own C defines. */
+    Entry entry(String name) {
+        return entries.stream().filter(entry -> entry.method.equals(name)).findFirst()
+                .or(() -> entries.stream().filter(entry -> entry.name.equals(name)).findFirst()).orElse(null);
     }
 
-    Field field(String owner, String name) {
-        return Reflection.field(load(owner), name);
+    private Field field(String[] words) {
+        return Reflection.field(load(words[1]), words[2]);
     }
 
-    Codec codec(String type) {
+    private Codec codec(String type) {
         if (type.startsWith("#")) {
             return classes.get(type.substring(1));
         }

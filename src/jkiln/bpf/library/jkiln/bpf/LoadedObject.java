@@ -41,8 +41,8 @@ final class LoadedObject {
 
     void load(String name, byte[] bytes) {
         Libbpf.open();
-        for (String[] needed : description.all("libbpf")) {
-            Libbpf.require(Integer.parseInt(needed[1]), Integer.parseInt(needed[2]), needed[3]);
+        for (Description.Requirement needed : description.requirements) {
+            Libbpf.require(needed.major(), needed.minor(), needed.feature());
         }
         Libbpf.takeWarnings();
         long log = Libbpf.call("calloc", LOG_BYTES, 1).pointer("make room for the verifier's log");
@@ -64,33 +64,32 @@ final class LoadedObject {
             if (status == -Libbpf.EPERM || text.isBlank() || !rejected.find()) {
                 throw Libbpf.failure("load " + name, -status, warnings);
             }
-            String[] entry = programRecord(rejected.group(1));
+            Description.Entry entry = description.entry(rejected.group(1));
             throw entry == null ? new BPFVerifierException(name + "." + rejected.group(1), text)
-                    : new BPFVerifierException(name + "." + entry[1], text, entry[5], Integer.parseInt(entry[6]));
+                    : new BPFVerifierException(name + "." + entry.method(), text, entry.file(), entry.line());
         }
     }
 
     /** Gives the program's fields their maps and their memory. */
     void bind(BPFProgram program) {
-        for (String[] words : description.all("map")) {
-            Field field = description.field(words[1], words[2]);
+        for (Description.MapField described : description.maps) {
+            Field field = described.field();
             BPFMap map = (BPFMap) Reflection.attempt(() -> field.getType().getDeclaredConstructor().newInstance());
-            maps.put(map, map(words[3]));
-            map.bind(this, words[2], maps.get(map), description.codec(words[4]), description.codec(words[5]));
+            maps.put(map, map(described.name()));
+            map.bind(this, field.getName(), maps.get(map), described.key(), described.value());
             set(field, program, map);
             if (map instanceof BPFRingBuffer<?> ring) {
                 ringBuffers.add(ring);
             }
         }
-        List<String[]> globals = description.all("global");
-        Map<String, MemorySegment> memory = globals.isEmpty() ? Map.of() : variables();
-        for (String[] words : globals) {
-            Field field = description.field(words[1], words[2]);
+        Map<String, MemorySegment> memory = description.globals.isEmpty() ? Map.of() : variables();
+        for (Description.Global global : description.globals) {
+            Field field = global.field();
             if (Reflection.attempt(() -> field.get(program)) == null) {
                 set(field, program, new GlobalVariable<>(null));
             }
-            ((GlobalVariable<?>) Reflection.attempt(() -> field.get(program))).bind(description.codec(words[4]),
-                    memory.get(words[3]));
+            ((GlobalVariable<?>) Reflection.attempt(() -> field.get(program))).bind(global.value(),
+                    memory.get(global.name()));
         }
     }
 
@@ -136,18 +135,12 @@ final class LoadedObject {
 
     /** By its method's name or its name in C. */
     long program(String name) {
-        String[] record = programRecord(name);
-        long program = call("bpf_object__find_program_by_name", object, record == null ? name : record[2]).value();
+        Description.Entry entry = description.entry(name);
+        long program = call("bpf_object__find_program_by_name", object, entry == null ? name : entry.name()).value();
         if (program == 0) {
             throw new BPFError("there is no entry point named " + name + "; there are " + programNames());
         }
         return program;
-    }
-
-    String[] programRecord(String name) {
-        List<String[]> records = description.all("program");
-        return records.stream().filter(words -> words[1].equals(name)).findFirst()
-                .or(() -> records.stream().filter(words -> words[2].equals(name)).findFirst()).orElse(null);
     }
 
     List<String> programNames() {
