@@ -15,6 +15,11 @@ from typing import Any, NamedTuple
 from jkiln.diagnostics import Diagnostic
 from jkiln.jvm.job import Cut, read_diagnostic
 
+UNKEPT = "<unkept>"
+TRACE_ERRORS = (
+    "-XDjkiln.traceErrors"  # makes errors events too, for one shard; otherwise they are an obstacle
+)
+
 
 class Printed(NamedTuple):
     """`category` is set for the kinds of warning that a closing note sums up once the limit is reached."""
@@ -59,13 +64,15 @@ class Uses:
 
     # Every identifier, and the members that the language calls unasked, such as `close`. A constructor is
     # `<init>` and its class. `<lambda>` and `<switch>` say that the source has one, `<module>` that it imports
-    # one, and `<compact>` that it is a compact source file.
+    # one, `<compact>` that it is a compact source file, and `<unkept>` that a member has a type annotation which no
+    # class file keeps.
     name_words: str
     class_words: str  # every class in any of its types, with their supertypes and outer classes
     inherited_words: str  # the classes that it declares, with their supertypes
     # The classes that its bridges and its anonymous classes' constructors call. Both copy their parameters from
     # there, with details (names and `final`) that a source has and a class file may lack.
     bridged_words: str
+    platform_words: str  # the names of the methods that its classes inherit from the JDK and the module path
 
     @functools.cached_property
     def names(self) -> frozenset[str]:
@@ -88,6 +95,10 @@ class FileTrace(NamedTuple):
     uses: Uses
     noisy_steps: tuple[tuple[Event, ...], ...]  # those of its nodes' steps that hold more than needs
 
+    def diagnostics(self) -> list[Diagnostic]:
+        steps = (self.parsing, self.entering, *self.noisy_steps)
+        return [event.diagnostic for step in steps for event in step if isinstance(event, Printed)]
+
 
 class Summary(NamedTuple):
     """The closing notes of one category, in the caller's language. A zero stands for a file's name."""
@@ -107,6 +118,9 @@ class Wording(NamedTuple):
     one_warning: str
     many_warnings: str  # a zero stands for the count
     some_hidden: str  # a zero for the number shown and a one for the total
+    most_errors: int
+    one_error: str
+    many_errors: str
     summaries: tuple[Summary, ...]
 
 
@@ -124,15 +138,17 @@ class Trace:
     order: Order
     files: Mapping[str, FileTrace]
     wording: Wording
+    closing: tuple[Printed, ...] = ()  # notes about the errors
 
 
 def read_trace(shards: Sequence[Any], cut: Cut) -> Trace:
     """Every shard saw the same up to the end of entering, and has the files that it owned."""
-    opening, entering, entering_order, queue, _, (*counts, summaries) = shards[0]
+    opening, entering, entering_order, queue, _, (*counts, summaries), closing = shards[0]
     order = Order(tuple(name and cut(name) for name in entering_order), tuple(map(cut, queue)))
     files = {cut(fields[0]): _file(fields, cut) for shard in shards for fields in shard[4]}
     wording = Wording._make((*counts, tuple(map(Summary._make, summaries))))
-    return Trace(_events(opening, cut), _events(entering, cut), order, files, wording)
+    notes = tuple(event for event in _events(closing, cut) if isinstance(event, Printed))
+    return Trace(_events(opening, cut), _events(entering, cut), order, files, wording, notes)
 
 
 def _file(fields: Sequence[Any], cut: Cut) -> FileTrace:

@@ -1,6 +1,6 @@
 """Random projects and random edits to them. Each project is an endless iterator of `{file name: text}`.
 
-python -m tests.compile.incremental.edits STEPS [SEED]    runs that many steps, some on Commons Lang
+python -m tests.compile.incremental.edits STEPS [SEED]    runs that many steps, and 1% more on Commons Lang
 """
 
 import random
@@ -18,6 +18,9 @@ OPTIONS = (
     ["-Xlint:all", "-parameters", "-g"],
     ["-Xlint:all", "-Xmaxwarns", "6"],
     ["--release", "21", "-Xlint:deprecation", "-nowarn"],
+    ["-g", "-Xmaxerrs", "3", "-Xdiags:verbose"],
+    ["--release", "21", "-parameters", "-Xlint:all,-serial"],
+    ["-g:vars", "-Xlint:overloads,unchecked,removal", "-XDstringConcat=inline", "-Xpkginfo:always"],
 )
 CHOICE = re.compile("«([^«»]*)»")
 
@@ -63,6 +66,14 @@ class Hierarchy:
         'String block{n} = """\n  trailing \n  """;',
         "Object gone{n} = new Integer(1), removed{n} = System.getSecurityManager();",
     )
+    ERRORS = (  # of parsing, entering, attribution and flow
+        "int broken{n}",
+        "Missing missing{n};",
+        "int wrong{n} = new Object().hashCode(1);",
+        "void unknown{n}() {{ unknown(); }}",
+        "int silent{n}() {{ }}",
+        "void unset{n}() {{ int i; i++; }}",
+    )
 
     def __init__(self, chance):
         self._chance = chance
@@ -102,8 +113,17 @@ class Hierarchy:
 
     def edited(self):
         chance, name = self._chance, self._chance.choice(self.NAMES)
+        if chance.random() < 0.25:
+            error = chance.choice(self.ERRORS).format(n=chance.randrange(10**6))
+            if chance.random() < 0.4:
+                error = f"{{ new Object() {{ {error} }}; }}"
+            place = chance.choice(["\nstatic class In", "\nvoid body"])
+            return self.state | {name: self.state[name].replace(place, f"\n{error}{place}", 1)}
         if chance.random() < 0.3:
             kind = chance.choice(["int", "java.util.List", "In", name, self._parent()])
+            if chance.random() < 0.2:
+                line = chance.choice(["java.util.Set", f"p.{chance.choice(self.NAMES)}"])
+                return self.state | {name: self.state[name].replace("p;", f"p; import {line};", 1)}
             member = f"{kind} added{chance.randrange(10**6)};\nstatic class In"
             return self.state | {name: self.state[name].replace("static class In", member, 1)}
         if chance.random() < 0.1:
@@ -138,6 +158,9 @@ class Library:
         (r"(\n    public [^(\n=]*\([^)]*\)) \{", r"\1 throws Error {"),
         (r"(?<=\n    )public(?= static)", ""),
         (r"(?s)\A.*\Z", ""),
+        (r"(?<=\) \{\n)(?= +(?:return|if) )", "undefined{N}();"),
+        (r"(?<=\n)(?=    (?:public|private|static) )", "int silent{N}() { }"),
+        (r"(?<=\n)import java[\w.]*;", ""),
     )
 
     def __init__(self, chance):
@@ -168,13 +191,15 @@ def walk(stepper, kind, seed, steps):
     for _ in range(steps):
         stepper.set_files(project.files())
         result = stepper.step(options, jobs=chance.choice([None, 1, 2, 3]))
-        outcomes["error" if not result.ok else "full" if recompiled(result) is None else "selective"] += 1
+        outcomes[
+            ("full" if recompiled(result) is None else "selective") + ("" if result.ok else " error")
+        ] += 1
         if result.ok:
             good = project.state
             if outputs := chance.random() < 0.1 and result.files:
                 victim = Path(chance.choice(sorted(outputs)))
                 victim.unlink() if chance.random() < 0.5 else victim.write_bytes(b"altered")
-        elif chance.random() < 0.85:
+        elif chance.random() < 0.8:
             project.state = good
         for _ in range(chance.choice([0, 1, 1, 1, 1, 1, 2, 3])):
             project.state = project.edited()
@@ -186,6 +211,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         (Path(scratch) / "work").mkdir()
         with Stepper(Path(scratch) / "work") as stepper:
-            for kind, share in ((Slots, 0.66), (Hierarchy, 0.3), (Library, 0.04)):
-                for seed in range(first, first + round(total * share / 100)):
-                    print(kind.__name__, seed, dict(walk(stepper, kind, seed, 100)), flush=True)
+            for seed in range(first, first + total // 100):
+                kind = Hierarchy if seed % 3 == 2 else Slots
+                print(kind.__name__, seed, dict(walk(stepper, kind, seed, 100)), flush=True)
+            print("Library", first, dict(walk(stepper, Library, first, total // 100)), flush=True)

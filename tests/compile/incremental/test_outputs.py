@@ -56,6 +56,26 @@ def test_two_source_sets_share_a_folder(workspace):
     for sources in ((A, B), (C,), (A, B)):
         build(workspace, "-d", "out", *sources)
     assert {"p/A.class", "q/C.class"} < workspace.tree("out").keys()
+    workspace.write({B: "package p; class B {}", C: "package q; class C extends p.A { class In {} }"})
+    assert build(workspace, "-d", "out", "-cp", "out", C).startswith("recompiled 1 of 1")
+    assert build(workspace, "-d", "out", A, B).startswith("recompiled 1 of 2")
+    assert workspace.tree("out").keys() == {"p/A.class", "p/B.class", "q/C.class", "q/C$In.class"}
+    (workspace / B).unlink()
+    workspace.write({C: "package q; class C extends p.A {}"})
+    assert build(workspace, "-d", "out", "-cp", "out", C).startswith("recompiled 1 of 1")
+    assert workspace.tree("out").keys() == {"p/A.class", "p/B.class", "q/C.class"}
+    build(workspace, "-d", "out", f"./{A}")
+    assert workspace.tree("out").keys() == {"p/A.class", "q/C.class"}
+
+
+def test_a_source_moves_between_sets_and_a_set_goes(workspace):
+    for sources in ((A, B), (C,), (B, C), (A,)):
+        build(workspace, "-d", "out", "-cp", "out", *sources)
+    assert workspace.tree("out").keys() == {"p/A.class", "p/B.class", "p/B$1.class", "q/C.class"}
+    for name in (B, C):
+        (workspace / name).unlink()
+    build(workspace, "-d", "out", A)
+    assert workspace.tree("out").keys() == {"p/A.class"}
 
 
 def test_an_edit_that_keeps_size_and_time_is_seen(workspace):
@@ -78,9 +98,11 @@ def test_a_deleted_sources_class_is_not_found_on_the_class_path(workspace, place
 
 def test_a_restart_means_a_clean_compile_that_still_tidies_up(own_server):
     build(own_server, "-d", "out", *SOURCES)
+    own_server.write({"Other.java": "class Other {}"})
+    build(own_server, "-d", "out", "Other.java")
     own_server.jkiln("server", "stop")
     assert "first compile since the compiler started" in build(own_server, "-d", "out", A, B)
-    assert "q/C.class" not in own_server.tree("out")
+    assert own_server.tree("out").keys() == {"p/A.class", "p/B.class", "p/B$1.class", "Other.class"}
 
 
 def test_jars_removed_and_reordered(workspace):

@@ -34,7 +34,8 @@ def test_trap(stepper, case):
         name, text = lines.pop(0).split(": ", 1)
         files[path(name)] = text
     stepper.set_files(files)
-    assert stepper.step(options).ok
+    first = stepper.step(options)
+    assert first.ok, first.stderr
     for line in lines:
         if edit := re.fullmatch(r"> (\S+): (.*?) => ?(.*)", line):
             assert edit[2] in files[path(edit[1])]
@@ -46,8 +47,7 @@ def test_trap(stepper, case):
         else:
             stepper.set_files(files)
             result, expected = stepper.step(options), line.split()[1:]
-            assert result.ok == (expected != ["error"]), line
-            if result.ok:
-                assert recompiled(result) == (None if expected == ["full"] else set(expected)), (
-                    result.explanation
-                )
+            assert result.ok == (expected[:1] != ["error"]), line
+            if expected != ["error"]:
+                chosen = set(expected) - {"error"}
+                assert recompiled(result) == (None if chosen == {"full"} else chosen), result.explanation

@@ -1,7 +1,7 @@
 """Decides between a selective and a full compile, and keeps what the next one needs.
 
-A *target* is one destination's memory: the state of its last successful compile and the ledger of its files. A
-compile that fails leaves both as they were, so the next one is measured against the last success.
+A *target* is one destination's memory: the state of each source set's last successful compile, and the ledger of
+its files. A compile that fails leaves both as they were, so the next one is measured against the last success.
 """
 
 from __future__ import annotations
@@ -18,7 +18,8 @@ from jkiln.compile import shards
 from jkiln.compile.destinations import unbuilt_modules
 from jkiln.compile.incremental.ledger import Ledger
 from jkiln.compile.incremental.libraries import Libraries, Paths
-from jkiln.compile.incremental.selective import NeedsFull, Update, check_packages
+from jkiln.compile.incremental.partial import ERRORS, NeedsFull
+from jkiln.compile.incremental.selective import Update, check_packages
 from jkiln.compile.incremental.sources import Source, are_as_read, read_sources
 from jkiln.compile.incremental.state import EarlierFiles, State, by_source, name_clash, updated_packages
 from jkiln.compile.options import OUTPUT_OPTIONS, CommandLine
@@ -34,6 +35,7 @@ from jkiln.jvm.sourcejar import JVM_VARIABLES
 from jkiln.toolchain.jdk import find_jdk
 
 MOST_BYTES = 400 << 20  # of all targets together; the least recently used start cold again
+MOST_SOURCE_SETS = 16  # of one target whose states are kept
 _BYTES_PER_SOURCE_BYTE = 3  # the source, its classes, and what is known of both
 
 _targets: Memo[object, Target] = Memo(capacity=MOST_BYTES)
@@ -63,7 +65,7 @@ def open_target(request: CompileRequest, line: CommandLine, caller: Caller) -> I
             target.ledger = Ledger(destination, caller, request.incremental)
         yield target
     finally:
-        _targets.put(key, target, 4096 + (target.state.size * _BYTES_PER_SOURCE_BYTE if target.state else 0))
+        _targets.put(key, target, 4096 + target.size * _BYTES_PER_SOURCE_BYTE)
         target.lock.release()
 
 
@@ -72,12 +74,30 @@ class Target:
         self.lock = threading.Lock()
         self.ledger = ledger
         self._header_ledger: Ledger | None = None
-        self.state: State | None = None
+        self._states: list[State] = []  # one for each source set, the latest first
         self._why_no_state = "this is the first compile since the compiler started"
+
+    @property
+    def size(self) -> int:
+        return sum(state.size for state in self._states)
+
+    def _state_for(self, request: CompileRequest, line: CommandLine) -> State | None:
+        """Any state gives the right result, and the one with most of these sources gives it soonest."""
+        names = [*line.sources, *(source.name for source in request.memory_sources)]
+        if len(self._states) == 1 and names and names[0] in self._states[0].sources:
+            return self._states[0]
+        wanted = set(map(shards.javac_name, names))
+        nearest = max(self._states, key=lambda state: len(wanted & state.sources.keys()), default=None)
+        return None if nearest is None or wanted.isdisjoint(nearest.sources) else nearest
+
+    def _replace(self, old: State | None, new: State | None) -> None:
+        others = [state for state in self._states if state is not old]
+        self._states = [new, *others[: MOST_SOURCE_SETS - 1]] if new else others
 
     def compile(self, request: CompileRequest, line: CommandLine, caller: Caller, jar_only: bool) -> Outcome:
         directory = str(caller.directory)
-        self.ledger.disown_if_unrelated(_named(line, directory), directory)
+        self.ledger.begin(_named(line, directory), directory)
+        state = self._state_for(request, line)
         try:
             if why := shards.obstacle(line, shards.SELECTIVE_OPTIONS):
                 raise NeedsFull(why)
@@ -85,7 +105,7 @@ class Target:
             if paths.offer_plugins():
                 raise NeedsFull("the class path offers a compiler plugin")
             settings = (_settings(line, caller, jar_only), paths.modules)
-            known = self.state.sources if self.state and self.state.settings == settings else {}
+            known = state.sources if state and state.settings == settings else {}
             encoding = line.value("-encoding") or "utf-8"
             sources = read_sources(line.sources, request.memory_sources, directory, encoding, known)
             if not sources:
@@ -99,11 +119,13 @@ class Target:
                 EarlierFiles(self.ledger, unbuilt=unbuilt_modules(request, line, caller)),
             )
             return Outcome(run, len(line.sources), (how, f"nothing was reused: {error}"))
-        why = self._why_no_state if self.state is None else "the options, the modules or the JDK changed"
-        if self.state is not None and known:
-            update = Update(self.state, sources, paths, self.ledger, line, caller, request.jobs)
+        why = "the options, the modules or the JDK changed"
+        if state is None:
+            why = "none of these sources was compiled before" if self._states else self._why_no_state
+        elif known:
+            update = Update(state, sources, paths, self.ledger, line, caller, request.jobs)
             try:
-                self.state = update.run()
+                result = update.run()
             except NeedsFull as reason:
                 why = str(reason)
             except ClassFormatError as error:
@@ -114,10 +136,12 @@ class Target:
                 reasons = (f"  {name}: {reason}" for name, reason in update.chosen.items())
                 heading = f"recompiled {len(update.chosen)} of {plural(len(sources), 'source')}"
                 count = sum(sources[name].in_memory is None for name in update.chosen)
-                return Outcome(self.state.run, count, (heading, *reasons))
-        run, how = self._compile_all(
-            request, line, caller, sources, paths, settings, why == "there are errors"
-        )
+                if isinstance(result, State):
+                    self._replace(state, result)
+                return Outcome(
+                    result.run if isinstance(result, State) else result, count, (heading, *reasons)
+                )
+        run, how = self._compile_all(request, line, caller, sources, paths, settings, state, why)
         return Outcome(run, len(line.sources), (how, f"nothing was reused: {why}"))
 
     def _compile_all(
@@ -128,10 +152,11 @@ class Target:
         sources: Mapping[str, Source],
         paths: Paths,
         settings: object,
-        expects_errors: bool,
+        old: State | None,
+        why: str,
     ) -> tuple[Run, str]:
         size = sum(len(source.content) for source in sources.values())
-        count = 1 if expects_errors else shards.shard_count(size, len(sources), request.jobs, caller)
+        count = 1 if why.startswith(ERRORS) else shards.shard_count(size, len(sources), request.jobs, caller)
         path_outline = paths.outline
         while True:
             split = Split(count, whole=count == 1, records_uses=True)
@@ -153,14 +178,14 @@ class Target:
             check_packages(run.trace, line)
             outputs, packages = by_source(run.outputs, sources), updated_packages({}, (), run.outputs)
             libraries = Libraries(run.lookups)
-            self.state = State(
-                settings, path_outline, sources, outputs, packages, run.trace, True, libraries, run
-            )
+            state = State(settings, path_outline, sources, outputs, packages, run.trace, True, libraries, run)
+            self._replace(old, state)
         except NeedsFull as reason:
             if run.obstacle is not None and not run.ordinary:
                 run = run_javac(line, caller, request.memory_sources, earlier=EarlierFiles(self.ledger))
             if run.exit_code == 0:
-                self.state, self._why_no_state = None, str(reason)
+                self._replace(old, None)
+                self._why_no_state = str(reason)
         return (
             run,
             f"compiled {plural(len(sources), 'source')} in {f'{count} shards' if count > 1 else 'one shard'}",
@@ -178,18 +203,17 @@ class Target:
         """Writes what is missing or different on disk, and removes the classes that are no longer outputs."""
         books = [(self.ledger, files)]
         pending, stale = list(jars), []
-        named = _named(line, str(caller.directory))
         if request.emit_abi is not None and not request.emit_abi.endswith(".jar"):
             folder = os.path.realpath(caller.directory / request.emit_abi)
             if self._header_ledger is None or self._header_ledger.destination != folder:
                 self._header_ledger = Ledger(folder, caller)
-            self._header_ledger.disown_if_unrelated(named, str(caller.directory))
+            self._header_ledger.begin(_named(line, str(caller.directory)), str(caller.directory))
             books.append((self._header_ledger, headers))
         else:
             pending += headers
         with contextlib.ExitStack() as stack:
             for ledger, wanted in books:
-                missing, gone = stack.enter_context(ledger.replacing(wanted, named, str(caller.directory)))
+                missing, gone = stack.enter_context(ledger.replacing(wanted))
                 pending += missing
                 stale += gone
             publish(pending, stale)

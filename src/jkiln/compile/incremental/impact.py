@@ -23,16 +23,23 @@ class Changes:
         self.heads: dict[str, str] = {}
         self.members: dict[str, dict[str, str]] = {}
         self.inherited: dict[str, str] = {}
+        self.quiet: dict[str, dict[str, str]] = {}  # inherited methods that matter only beside a namesake
         self.functional: dict[str, str] = {}  # interfaces that a lambda might fit differently
         self.lambda_members: dict[str, dict[str, str]] = {}  # members that mention those
         self.parameters: set[str] = set()  # classes whose parameters may differ in more than their types
+        self.annotated: set[str] = set()  # classes that may differ in type annotations which they do not keep
         self.names: set[str] = set()  # top-level classes that came, went or have a new head
         self.packages: set[str] = set()  # that went
 
     def __bool__(self) -> bool:
         return bool(
             self.heads or self.members or self.inherited or self.parameters or self.names or self.packages
-        )
+        ) or bool(self.annotated)
+
+    def size(self) -> int:
+        """It grows with every change that is added."""
+        members = (*self.members.values(), *self.lambda_members.values(), *self.quiet.values())
+        return sum(map(len, (self.heads, self.inherited, self.functional, *members)))
 
     def compare(self, name: str, old: bytes | None, new: bytes | None) -> None:
         if old == new:
@@ -40,27 +47,31 @@ class Changes:
         before, after = (None if content is None else shape_of(content) for content in (old, new))
         if before is None or after is None:
             if before is not after:
-                self.heads[name] = name
-                self.names.add(name)
+                self.add_class(name)
             return
         if before.head != after.head:
-            self.heads[name] = name
-            self.names.add(
-                name
-            )  # once public, it can make a name ambiguous for a source that uses another class
+            self.add_class(name)
         if before.parameter_names != after.parameter_names:
             self.parameters.add(name)
         for member in set(before.members) ^ set(after.members):
-            self._add_member(name, member, name)
+            self.add_member(name, member, name, alone=_is_alone(member, before) and _is_alone(member, after))
         # The order of methods is that of the bridges in subclasses, and it breaks ties between abstract ones.
         kept = set(before.members) & set(after.members)
         for one, other in zip(_methods(before, kept), _methods(after, kept), strict=False):
             if one != other:
-                self._add_member(name, one, name)
+                self.add_member(name, one, name)
 
-    def _add_member(self, owner: str, member: MemberShape, cause: str) -> None:
+    def add_class(self, name: str) -> None:
+        """Even a class that was there can, once public, make a name ambiguous for a source that uses another."""
+        self.heads[name] = name
+        self.names.add(name)
+
+    def add_member(self, owner: str, member: MemberShape, cause: str, alone: bool = False) -> None:
+        """`alone` says that the owner has no other method of that name."""
         self.members.setdefault(owner, {}).setdefault(member.name, cause)
-        if member.inheritable:
+        if member.inheritable and member.quiet and alone:
+            self.quiet.setdefault(owner, {}).setdefault(member.name, cause)
+        elif member.inheritable:
             self.inherited.setdefault(owner, cause)
         if member.functional:
             self.functional.setdefault(owner, cause)
@@ -70,7 +81,7 @@ class Changes:
         for name, shape, mentioned in _reach(self.heads, classes):
             for member in shape.members:
                 if mentioned in member.mentions:
-                    self._add_member(name, member, self.heads[mentioned])
+                    self.add_member(name, member, self.heads[mentioned], _is_alone(member, shape))
         for name, shape, mentioned in _reach(self.functional, classes):
             for member in shape.members:
                 if mentioned in member.mentions:
@@ -105,10 +116,40 @@ class Changes:
                 return f"it may name the package {_show(name)}, which is gone"
         return None
 
+    def reason_for_namesakes(self, uses: Uses, content_of: Callable[[str], bytes]) -> str | None:
+        """`content_of` gives a class as it was, or nothing if it is the JDK's or on the module path."""
+        for owner in uses.inherited & self.quiet.keys():
+            others = uses.inherited - {owner}
+            for method, cause in self.quiet[owner].items():
+                needle = method.encode() if method.isascii() else b""
+                needle = len(needle).to_bytes(2) + needle if needle else b""  # as in a constant pool
+                if method in uses.platform_words.split() or any(
+                    method in self.members.get(other, ()) or needle in content_of(other) for other in others
+                ):
+                    return f"it inherits {method} of {_show(owner)}, {_which(owner, cause)}"
+        return None
+
+    def reason_for_overloads(self, uses: Uses) -> str | None:
+        """The lint "overloads" asks which parameters could take a lambda, in a class's inherited methods too."""
+        for name in uses.classes & self.functional.keys():
+            return f"its overloads may take {_show(name)}, {_which(name, self.functional[name])}"
+        for name in uses.inherited & self.lambda_members.keys():
+            return f"it inherits overloads from {_show(name)} that may take lambdas differently"
+        return None
+
+    def reason_for_wording(self, uses: Uses) -> str | None:
+        for name in uses.classes & self.annotated:
+            return f"its warnings may show type annotations from the source of {_show(name)}"
+        return None
+
     def reason_for_native_header(self, uses: Uses) -> str | None:
         for name in uses.inherited & (self.members.keys() | self.parameters):
             return f"its native header repeats the constants of {_show(name)}, which changed"
         return None
+
+
+def _is_alone(member: MemberShape, shape: Shape) -> bool:
+    return sum(other.name == member.name for other in shape.members) < 2
 
 
 def _methods(shape: Shape, among: set[MemberShape]) -> Iterator[MemberShape]:

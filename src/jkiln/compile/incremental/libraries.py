@@ -29,6 +29,7 @@ class Paths:
         self._line = line
         self._directory = directory
         self._own_outputs = own_outputs
+        self._held: dict[Place, list[tuple[Container, frozenset[str]]]] = {}
         opener = Opener(target_release(line))
         class_path = "." if line.class_path is None else line.class_path
         self.containers = {
@@ -58,7 +59,7 @@ class Paths:
         """All that javac's warnings about the paths depend on."""
         found = [
             (
-                os.path.relpath(each.path, self._directory),
+                each.path.removeprefix(self._directory + os.sep),
                 isinstance(each, Jar) and each.attributes.get("class-path"),
             )
             for location in ("CLASS_PATH", "SOURCE_PATH")
@@ -76,26 +77,41 @@ class Paths:
         return descriptors, [list(_fingerprints(element)) for element in self._elements("--module-path")]
 
     def listing(self, place: Place) -> frozenset[str]:
-        names: frozenset[str] = frozenset()
-        for container in self.containers[place[0]]:
-            if found := self._names(container, place[1]):
-                names = names | found if names else found
-        return names
+        found = [names for _, names in self._holders(place)]
+        return found[0] if len(found) == 1 else frozenset[str]().union(*found)
 
     def find(self, place: Place) -> tuple[Container, str] | None:
         package, _, simple = place[1].rpartition("/")
-        for container in self.containers[place[0]]:
-            entry = f"{place[1]}.class"
-            if container.has(entry) and f"{simple}.class" in self._names(container, package):
-                return container, entry
+        for container, names in self._holders((place[0], package)):
+            if f"{simple}.class" in names:
+                return container, f"{place[1]}.class"
         return None
 
-    def _names(self, container: Container, package: str) -> frozenset[str]:
-        if isinstance(container, Folder):
-            names = container.listing(package)
-            own = self._own_outputs(os.path.realpath(f"{container.path}/{package}")) if names else None
-            return names - own if own else names
-        return _packages_of(container).get(package, frozenset())
+    def _holders(self, place: Place) -> list[tuple[Container, frozenset[str]]]:
+        """The containers that have files in a package, each with their names."""
+        if place not in self._held:
+            location, package = place
+            self._held[place] = [
+                (each, names)
+                for each, packages in self._indexes[location]
+                if (names := self._in_folder(each, package) if packages is None else packages.get(package))
+            ]
+        return self._held[place]
+
+    @functools.cached_property
+    def _indexes(self) -> dict[str, list[tuple[Container, dict[str, frozenset[str]] | None]]]:
+        return {
+            location: [
+                (each, None if isinstance(each, Folder) else _packages_of(each)) for each in containers
+            ]
+            for location, containers in self.containers.items()
+        }
+
+    def _in_folder(self, folder: Container, package: str) -> frozenset[str]:
+        assert isinstance(folder, Folder)
+        names = folder.listing(package)
+        own = self._own_outputs(os.path.realpath(f"{folder.path}/{package}")) if names else None
+        return names - own if own else names
 
 
 def _packages_of(jar: Container) -> dict[str, frozenset[str]]:
@@ -153,6 +169,10 @@ class Libraries:
 
     def classes(self) -> Iterator[tuple[str, bytes]]:
         return ((name, content) for (_, name), content in self.lookups.read.items())
+
+    def content(self, name: str) -> bytes:
+        read = self.lookups.read
+        return b"".join(read.get((location, name), b"") for location in ("CLASS_PATH", "CLASS_OUTPUT"))
 
     def refreshed(self, paths: Paths, changes: Changes) -> Libraries:
         """The same lookups on the paths as they are now. The differences are added to `changes`."""

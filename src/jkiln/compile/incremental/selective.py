@@ -4,37 +4,46 @@ A source whose outline is unchanged had only its bodies edited, and nobody else 
 classes that come out are compared with the earlier ones, and the sources that could see a difference are added for
 another *round*. Each round compiles all the chosen sources together against the earlier classes of the rest, so the
 last one has seen nothing stale that matters.
+
+A round with errors leaves no classes to compare. Then a forecast takes the comparison's place, and the result is the
+failed run of a clean compile, not a new state.
 """
 
 from __future__ import annotations
 
 import dataclasses
-import os
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from jkiln.caller import Caller
 from jkiln.compile import shards
+from jkiln.compile.incremental import failure
+from jkiln.compile.incremental.failure import Unsure, errors_in, errors_of
+from jkiln.compile.incremental.forecast import Forecast
 from jkiln.compile.incremental.impact import Changes
 from jkiln.compile.incremental.ledger import Ledger
 from jkiln.compile.incremental.libraries import Paths
 from jkiln.compile.incremental.order import keeps_order
-from jkiln.compile.incremental.sources import Source, are_as_read
+from jkiln.compile.incremental.partial import ERRORS, NeedsFull, PartialJavac
+from jkiln.compile.incremental.sources import Source, is_descriptor, size_of
 from jkiln.compile.incremental.state import (
-    EarlierFiles,
     State,
     by_source,
     emptied_packages,
-    has_auxiliary,
+    hollow_packages,
+    may_name_hidden,
     name_clash,
     package_of,
+    prints_alike,
     unnameable_class,
     updated_packages,
 )
-from jkiln.compile.options import SOURCE, CommandLine, option
+from jkiln.compile.options import CommandLine
 from jkiln.compile.replay import order_matters
-from jkiln.compile.runner import run_javac
-from jkiln.jvm.job import Output, Run, Split
-from jkiln.jvm.trace import FileTrace, Trace
+from jkiln.diagnostics import Severity
+from jkiln.jvm.job import Output, Run
+from jkiln.jvm.locales import locale_of
+from jkiln.jvm.trace import UNKEPT, Trace
 
 MOST_ROUNDS = 6
 SMALL_BYTES = 300_000  # below this, another round costs too little to give up over
@@ -55,10 +64,6 @@ _BODIES = "only its bodies were edited"
 _DECLARATIONS = "its declarations were edited"
 
 
-class NeedsFull(Exception):
-    """The reason is the argument."""
-
-
 class Update:
     def __init__(
         self,
@@ -70,13 +75,21 @@ class Update:
         caller: Caller,
         jobs: int | None,
     ) -> None:
-        self._state, self._sources, self._paths, self._ledger = state, sources, paths, ledger
-        self._line, self._caller, self._jobs = line, caller, jobs
+        self._state, self._sources, self._paths = state, sources, paths
+        self._line, self._caller = line, caller
+        self._javac = PartialJavac(state, sources, ledger, line, caller, jobs)
         self._deleted = [name for name in state.sources if name not in sources]
         self.chosen: dict[str, str] = {}  # each with its reason
+        lints = {
+            word
+            for flag in line.flags
+            if flag.name.startswith("-Xlint")
+            for word in re.split("[:,]", flag.name)[1:] or ["all"]
+        }
+        self._lints_overloads = not lints.isdisjoint(("all", "overloads"))
         self._suspects: set[str] = set()  # whose constants have been followed
 
-    def run(self) -> State:
+    def run(self) -> State | Run:
         state = self._state
         fresh = [name for name, source in self._sources.items() if state.sources.get(name) is not source]
         if len(fresh) > 1 and (len(fresh) == len(self._sources) or self._is_most(fresh)):
@@ -92,6 +105,11 @@ class Update:
         self._order_is_current = state.order_is_current and (
             same_order or (not changes and self._keeps_order())
         )
+        self._can_forecast = not changes and not self._deleted
+        if any(self._sources[name].outline is None for name in self.chosen):
+            run = self._compile()
+            if run.exit_code:
+                return self._failure(run)
         self._compare(changes, self._outputs_of(self._deleted), ())
         edited = (name for name, reason in self.chosen.items() if reason == _DECLARATIONS)
         changes.parameters.update(output.name.removesuffix(".class") for output in self._outputs_of(edited))
@@ -102,10 +120,13 @@ class Update:
             if not only_bodies:
                 self._follow_constants()
             run = self._compile()
+            if run.exit_code:
+                return self._failure(run)
             if only_bodies:
                 return self._next_state(run)
             changes = Changes()
             self._compare(changes, self._outputs_of([*self.chosen, *self._deleted]), run.outputs)
+            changes.annotated = self._annotated_classes(self._merged_trace(run))
             changes.packages |= emptied_packages(state.trace, self._merged_trace(run))
             if not self._choose_affected(changes):
                 return self._next_state(run)
@@ -126,24 +147,29 @@ class Update:
                 self.chosen[name] = "it is new" if old is None else _DECLARATIONS
                 only_bodies = False
         for name in (*self.chosen, *self._deleted):
-            if _is_descriptor(name) and self.chosen.get(name) != _BODIES:
+            if is_descriptor(name) and self.chosen.get(name) != _BODIES:
                 raise NeedsFull("the module's declaration changed")
         return only_bodies
 
     def _keeps_order(self) -> bool:
         state = self._state
-        if list(self._sources) != list(state.sources):
-            return False
-        names = {name.rpartition("$")[2] for members in state.packages.values() for name in members}
-        names.update(name for members in state.packages.values() for name in members)
-        return all(keeps_order(state.sources[name], self._sources[name], names) for name in self.chosen)
+        edited = (self._sources[name] for name in self.chosen)
+        return list(self._sources) == list(state.sources) and keeps_order(state.trace, state.sources, edited)
 
     def _choose_warned_descriptor(self) -> None:
         """A package that it opens may have been empty until now."""
-        for name in filter(_is_descriptor, self._sources):
+        for name in filter(is_descriptor, self._sources):
             file = self._state.trace.files[name]
             if file.entering or file.noisy_steps:
                 self.chosen.setdefault(name, "its warnings may be about what changed")
+
+    def _annotated_classes(self, trace: Trace) -> set[str]:
+        """Those of the chosen sources that have or had a type annotation which no class file keeps."""
+        versions = (trace.files, self._state.trace.files)
+        names = (
+            n for n in self.chosen if any(n in files and UNKEPT in files[n].uses.names for files in versions)
+        )
+        return {output.name.removesuffix(".class") for output in self._outputs_of(names)}
 
     def _outputs_of(self, names: Iterable[str]) -> list[Output]:
         return [output for name in names for output in self._state.outputs.get(name, ())]
@@ -164,19 +190,34 @@ class Update:
         count = len(self.chosen)
         if changes:
             self._add_affected(changes)  # which may already show that spreading is not worth its time
+            size = changes.size()
             changes.spread(lambda: (*self._state.classes(), *self._libraries.classes()))
-            self._add_affected(changes)
+            if changes.size() > size:
+                self._add_affected(changes)
         return len(self.chosen) > count
 
+    def _content_of(self, name: str) -> bytes:
+        package, _, simple = name.rpartition("/")
+        output = self._state.packages.get(package, {}).get(simple)
+        return output.content if output else self._libraries.content(name)
+
     def _add_affected(self, changes: Changes) -> None:
-        count = len(self.chosen)
+        count, makes_headers = len(self.chosen), self._line.has("-h")
         for name, file in self._state.trace.files.items():
-            if name not in self.chosen and name in self._sources:
-                reason = changes.reason(file.uses, package_of(file) if changes.names else "")
-                if reason is None and any(output.name.endswith(".h") for output in self._state.outputs[name]):
-                    reason = changes.reason_for_native_header(file.uses)
-                if reason is not None:
-                    self.chosen[name] = reason
+            if name in self.chosen or name not in self._sources:
+                continue
+            uses = file.uses
+            reason = changes.reason(uses, package_of(file) if changes.names else "")
+            if not reason and changes.quiet:
+                reason = changes.reason_for_namesakes(uses, self._content_of)
+            if not reason and makes_headers and any(o.name.endswith(".h") for o in self._state.outputs[name]):
+                reason = changes.reason_for_native_header(uses)
+            if not reason and self._lints_overloads:
+                reason = changes.reason_for_overloads(uses)
+            if not reason and changes.annotated and file.diagnostics():
+                reason = changes.reason_for_wording(uses)
+            if reason:
+                self.chosen[name] = reason
         if len(self.chosen) > count and self._is_most(self.chosen):
             raise NeedsFull("the changes reach most of the sources")
 
@@ -213,56 +254,12 @@ class Update:
                         yield declared.binary_name, member.name, words
 
     def _is_most(self, names: Iterable[str]) -> bool:
-        return self._size(names) > max(SMALL_BYTES, self._state.size * 0.6)
-
-    def _size(self, names: Iterable[str]) -> int:
-        return sum(len(self._sources[name].content) for name in names)
+        return size_of(self._sources, names) > max(SMALL_BYTES, self._state.size * 0.6)
 
     # Compiling
 
-    def _compile(self, enter_all: bool = False) -> Run:
-        """With `enter_all`, javac reads every source's declarations, and so shows its order of work."""
-        known = self._state.trace.files
-        given = {*self.chosen, *filter(_is_descriptor, self._sources)}
-        given |= self._bridged_sources(known[name] for name in self.chosen if name in known)
-        if self._line.starting("-Xlint"):  # the lint "auxiliaryclass" words a class file differently
-            given.update(
-                name for name, file in known.items() if name in self._sources and has_auxiliary(name, file)
-            )
-        if not given:  # javac must still have its say on the options and paths
-            given = {min(self._sources, key=lambda name: len(self._sources[name].content))}
-        while True:
-            run = self._run_javac(set(self._sources) if enter_all else given)
-            assert run.trace is not None
-            missing = self._bridged_sources(run.trace.files.values()) - given
-            if enter_all or not missing:
-                return run
-            given |= missing
-
-    def _bridged_sources(self, files: Iterable[FileTrace]) -> set[str]:
-        names = (name.rpartition("/") for file in files for name in file.uses.bridged_words.split())
-        outputs = (self._state.packages.get(package, {}).get(simple) for package, _, simple in names)
-        return {output.source for output in outputs if output and output.source} & self._sources.keys()
-
-    def _run_javac(self, given: set[str]) -> Run:
-        """The classes of the sources that are not given stand in for them."""
-        sources = [source for name, source in self._sources.items() if name in given]
-        line = dataclasses.replace(
-            self._line,
-            options=(*self._line.flags, *(option(SOURCE, s.name) for s in sources if not s.in_memory)),
-        )
-        count = shards.shard_count(self._size(self.chosen), len(self.chosen), self._jobs, self._caller)
-        split = Split(count, tuple(s.name for s in sources if s.name not in self.chosen), records_uses=True)
-        earlier = EarlierFiles(self._ledger, self._state.packages, {*given, *self._deleted})
-        with shards.occupying(count):
-            run = run_javac(
-                line, self._caller, tuple(s.in_memory for s in sources if s.in_memory), None, split, earlier
-            )
-        if run.trace is None or run.trace.files.keys() != self.chosen.keys():
-            raise NeedsFull(run.obstacle or "a source is named twice")
-        if not are_as_read(sources, str(self._caller.directory)):
-            raise NeedsFull("a source changed during the compile")
-        return run
+    def _compile(self, enter_all: bool = False, spared: Collection[str] = ()) -> Run:
+        return self._javac.compile(self.chosen.keys(), enter_all, spared)
 
     def _merged_trace(self, run: Run) -> Trace:
         assert run.trace is not None
@@ -271,6 +268,15 @@ class Update:
             del files[name]
         return dataclasses.replace(run.trace, files=files, order=self._state.trace.order)
 
+    def _check_names(self, trace: Trace) -> None:
+        if clash := name_clash(trace):
+            raise NeedsFull(clash)
+        check_packages(trace, self._line)
+
+    def _entering_changed(self, trace: Trace) -> bool:
+        old = self._state.trace.files
+        return any(n in old and len(old[n].entering) != len(trace.files[n].entering) for n in self.chosen)
+
     def _next_state(self, run: Run) -> State:
         state, trace = self._state, self._merged_trace(run)
         old_files = state.trace.files
@@ -278,17 +284,13 @@ class Update:
             name not in old_files or old_files[name].declared != trace.files[name].declared
             for name in self.chosen
         ):
-            if clash := name_clash(trace):
-                raise NeedsFull(clash)
-            check_packages(trace, self._line)
-        if any(
-            name in old_files and len(old_files[name].entering) != len(trace.files[name].entering)
-            for name in self.chosen
-        ):
+            self._check_names(trace)
+        if self._entering_changed(trace):
             self._order_is_current = False
         if not self._order_is_current and order_matters(trace):
             run = self._compile(enter_all=True)
-            assert run.trace is not None
+            if run.trace is None or run.exit_code:
+                raise NeedsFull(ERRORS)
             trace = dataclasses.replace(self._merged_trace(run), order=run.trace.order)
             self._order_is_current = True
         assert run.lookups is not None
@@ -300,9 +302,13 @@ class Update:
         if hidden := unnameable_class(trace, self.chosen, packages):
             raise NeedsFull(f"{hidden} may be a name that only its class file has")
         everything = tuple([output for each in outputs.values() for output in each])
-        clean = shards.assembled(
-            dataclasses.replace(run, trace=trace, outputs=everything), list(self._sources), self._caller
-        )
+        clean = dataclasses.replace(run, trace=trace, outputs=everything)
+        if list(self._sources) == list(state.sources) and prints_alike(state.trace, trace, self.chosen):
+            clean = dataclasses.replace(
+                clean, transcript=state.run.transcript, diagnostics=state.run.diagnostics
+            )
+        else:
+            clean = shards.assembled(clean, list(self._sources), self._caller)
         if clean.obstacle is not None:
             raise NeedsFull(clean.obstacle)
         libraries = self._libraries.adding(run.lookups)
@@ -311,13 +317,109 @@ class Update:
             libraries, clean,
         )  # fmt: skip
 
+    # Failing
+
+    def _failure(self, run: Run) -> Run:
+        try:
+            return self._failed_run(run)
+        except Unsure as reason:
+            raise NeedsFull(f"{ERRORS}, and {reason}") from None
+        except RecursionError:
+            raise NeedsFull(f"{ERRORS}, and classes extend one another too deeply") from None
+
+    def _failed_run(self, run: Run) -> Run:
+        assert run.trace is not None
+        unfinished: set[str] = set()
+        if any(errors_in(file.parsing) for file in run.trace.files.values()):
+            trace = self._merged_trace(run)
+        else:
+            if self._choose_forecast():
+                run = self._compile()
+            entered_all = self._needs_all_entered(run)
+            trace, unfinished = self._failed_trace(self._compile(enter_all=True) if entered_all else run)
+            if not failure.needs_order(trace):
+                trace = failure.in_any_order(trace)
+            elif not entered_all and (not self._order_is_current or self._entering_changed(trace)):
+                trace, unfinished = self._failed_trace(run := self._compile(enter_all=True))
+            elif not entered_all:
+                trace = dataclasses.replace(trace, order=self._state.trace.order)
+        charset = locale_of(self._caller.environ).charset
+        failed = failure.failed_run(trace, list(self._sources), unfinished, run.banner, charset)
+        if self._line.has("-Werror") and any(
+            each.severity is Severity.WARNING for each in failed.diagnostics
+        ):
+            raise Unsure("warnings count as errors")
+        return failed
+
+    def _choose_forecast(self) -> bool:
+        """Returns whether it added any."""
+        count, forecast = len(self.chosen), Forecast()
+        if not self._can_forecast:
+            raise Unsure("a source was deleted or the class path changed")
+        while any(reason != _BODIES for reason in self.chosen.values()):
+            forecast.settle([(self._state.sources.get(name), self._sources[name]) for name in self.chosen])
+            if not self._choose_affected(forecast.changes):
+                break
+        return len(self.chosen) > count
+
+    def _needs_all_entered(self, run: Run) -> bool:
+        """Whether the errors could be others if the classes that stood in had been sources."""
+        assert run.trace is not None
+        for name, file in run.trace.files.items():
+            source = self._sources[name]
+            if not failure.is_worded_alike(file) or may_name_hidden(source, self._state.packages):
+                return True
+            # Another source's import can make javac enter one member class before the others.
+            if len(file.entering) > 1 and (source.outline is None or len(source.outline.types) > 1):
+                return True
+        words = (file.uses.name_words for file in self._state.trace.files.values())
+        return any("<compact>" in each or UNKEPT in each for each in words)
+
+    def _failed_trace(self, run: Run) -> tuple[Trace, set[str]]:
+        """With the run's order, and the nodes that javac did not get to generate.
+
+        The first error keeps it from finishing any other source, so those without errors are compiled again.
+        """
+        assert run.trace is not None and run.lookups is not None
+        trace = dataclasses.replace(self._merged_trace(run), order=run.trace.order)
+        errors = [error for file in run.trace.files.values() for error in errors_of(file)]
+        packages = {package for _, package in (*self._libraries.lookups.listed, *run.lookups.listed)}
+        failure.check_independent(errors, hollow_packages(self._state.packages, packages))
+        self._check_new_names(trace)
+        files, failing = dict(trace.files), set[str]()
+        if not any(errors_in(file.entering) for file in run.trace.files.values()):
+            for _ in range(MOST_ROUNDS):
+                assert run.trace is not None
+                files.update(run.trace.files)
+                failing.update(name for name, file in run.trace.files.items() if errors_of(file))
+                if not run.exit_code or failing == self.chosen.keys():
+                    break
+                run = self._compile(spared=failing)
+                if run.trace and not all(map(failure.is_worded_alike, run.trace.files.values())):
+                    raise Unsure("one hides another")
+            else:
+                raise Unsure("each hides another")
+        unfinished = {node.id for name in failing for node in files[name].nodes if node.owner is None}
+        return dataclasses.replace(trace, files=files), unfinished
+
+    def _check_new_names(self, trace: Trace) -> None:
+        """A failed compile does not record what its sources declare, so their outlines tell."""
+        files, changed = dict(trace.files), False
+        for name in self.chosen:
+            outline, old = self._sources[name].outline, self._state.trace.files.get(name)
+            if old is not None and (outline is None or not outline.types):
+                files[name] = old
+            elif outline is not None:
+                tops = [each.binary_name.replace("/", ".") for each in outline.types if each.outer is None]
+                declared = (f"{outline.package}.", *tops) if outline.package else tuple(tops)
+                files[name] = files[name]._replace(declared=declared)
+                changed = changed or old is None or old.declared != declared
+        if changed:
+            self._check_names(dataclasses.replace(trace, files=files))
+
 
 def check_packages(trace: Trace, line: CommandLine) -> None:
     if (line.value("--release") or line.value("--source")) in ("8", "1.8"):
         for file in trace.files.values():
             if (package_of(file) + "/").startswith(_PLATFORM_PACKAGES):
                 raise NeedsFull(f"the package {package_of(file).replace('/', '.')} may be one of the JDK's")
-
-
-def _is_descriptor(name: str) -> bool:
-    return name.endswith("module-info.java") and os.path.basename(name) == "module-info.java"

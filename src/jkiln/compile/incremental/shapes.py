@@ -12,6 +12,7 @@ from jkiln.classfile.writer import write_class
 from jkiln.files.memo import Memo
 
 SWITCH = "<switch>"  # the name under which a source depends on the set of an enum's constants
+_CALLED_UNASKED = ("<init>", "provider", "main")
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,9 @@ class MemberShape:
     mentions: frozenset[str]
     inheritable: bool  # a method or constructor that a subclass's own compilation looks at
     functional: bool  # a method that has a say in whether a lambda fits the interface
+    # An inheritable method that asks nothing of a subclass unless another method there has its name. It has a body,
+    # and it is in a public class, since a public subclass of any other gets a bridge to it.
+    quiet: bool = False
 
 
 @dataclass(frozen=True)
@@ -74,9 +78,11 @@ def _member(whole: ClassFile, member: Member) -> MemberShape:
     alone = ClassFile(whole.major, 0, 0, "_")
     is_method = member.descriptor.startswith("(")
     (alone.methods if is_method else alone.fields).append(member)
-    inheritable = is_method and not member.flags & flag.PRIVATE
+    inheritable = is_method and (member.name == "<init>" or not member.flags & flag.PRIVATE)
     functional = inheritable and whole.flags & flag.INTERFACE != 0 and not member.flags & flag.STATIC
     name = member.name + whole.name if member.name == "<init>" else member.name
-    return MemberShape(
-        name, write_class(alone), frozenset(referenced_classes(alone)), inheritable, functional
-    )
+    own = whole.own_entry()
+    public = (own.flags if own else whole.flags) & flag.PUBLIC != 0
+    quiet = public and not member.flags & flag.ABSTRACT and member.name not in _CALLED_UNASKED
+    mentions = frozenset(referenced_classes(alone))
+    return MemberShape(name, write_class(alone), mentions, inheritable, functional, quiet)

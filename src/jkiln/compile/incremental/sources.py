@@ -88,6 +88,14 @@ def are_as_read(sources: Iterable[Source], directory: str) -> bool:
     return True
 
 
+def is_descriptor(name: str) -> bool:
+    return name.endswith("module-info.java") and os.path.basename(name) == "module-info.java"
+
+
+def size_of(sources: Mapping[str, Source], names: Iterable[str]) -> int:
+    return sum(len(sources[name].content) for name in names)
+
+
 def _read(path: str) -> bytes:
     with open(path, "rb", buffering=0) as file:
         return file.readall()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import functools
 import os
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
@@ -85,6 +86,13 @@ def _packages(declared: Iterable[tuple[str, ...]]) -> tuple[set[str], set[str]]:
     return homes, {name[:at] for name in packages for at, letter in enumerate(name) if letter == "."}
 
 
+def hollow_packages(packages: Packages, looked_up: Iterable[str]) -> set[str]:
+    """Those that may hold only other packages, dotted."""
+    names = {*packages, *looked_up}
+    parents = {name[:at] for name in names for at, letter in enumerate(name) if letter == "/"}
+    return {name.replace("/", ".") for name in parents if not packages.get(name)}
+
+
 def has_auxiliary(name: str, file: FileTrace) -> bool:
     """Whether the source declares a top-level class that it is not named after."""
     stem = os.path.basename(name).removesuffix(".java")
@@ -126,6 +134,29 @@ def unnameable_class(trace: Trace, compiled: Iterable[str], packages: Packages) 
             if compact[name] != source:
                 return name
     return None
+
+
+def may_name_hidden(source: Source, packages: Packages) -> bool:
+    """Whether it may spell a name that only class files have, told from its text where there are no uses."""
+    if b"$" not in source.content and b"\\u" not in source.content:
+        return False
+    if re.search(rb"\\u+0024|lambda\$", source.content):
+        return True
+    tails = {tail.decode("ascii") for tail in re.findall(rb"\$\w*", source.content)}
+    return any(
+        name[name.rfind("$") :] in tails or not name.isascii()
+        for members in packages.values()
+        for name in members
+        if "$" in name
+    )
+
+
+def prints_alike(before: Trace, after: Trace, compiled: Iterable[str]) -> bool:
+    """Whether the same sources, of which those were `compiled` again, give the same transcript."""
+    if (before.opening, before.entering, before.order) != (after.opening, after.entering, after.order):
+        return False
+    versions = ((before.files[name], after.files[name]) for name in compiled)
+    return all(old._replace(uses=new.uses) == new for old, new in versions)
 
 
 @dataclass

@@ -6,7 +6,9 @@ import com.sun.tools.javac.code.Source;
 import com.sun.tools.javac.comp.Check;
 import com.sun.tools.javac.util.Context;
 import com.sun.tools.javac.util.JCDiagnostic;
+import com.sun.tools.javac.util.Log;
 import com.sun.tools.javac.util.MandatoryWarningHandler;
+import com.sun.tools.javac.util.Options;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -17,7 +19,7 @@ import javax.tools.JavaFileObject;
 
 /** Records what one shard warned of and in the course of what work. jvm/trace.py describes the result. */
 final class Trace {
-    private static final int WARNING = 0;
+    private static final int PRINTED = 0;
     private static final int MENTION = 1;
     private static final int NEED = 2;
 
@@ -74,7 +76,7 @@ final class Trace {
     final List<String> queue = new ArrayList<>();
     final Step opening = new Step(null);
     final Step entering = new Step(null);
-    /** For what javac says as it ends, which is rebuilt from the rest. */
+    /** For what javac says as it ends, which is rebuilt from the rest but for the note on simplified errors. */
     final Step closing = new Step(null);
     Step step = opening;
     /** How many fields' initializers are being evaluated as constants. */
@@ -84,6 +86,8 @@ final class Trace {
     private final List<String> enteringOrder = new ArrayList<>();
     private final List<Consumer<Pickle>> summaries = new ArrayList<>();
     private int mostWarnings = Integer.MAX_VALUE;
+    private int mostErrors;
+    private boolean tracesErrors;
 
     Trace(Share share, HostLog log) {
         this.share = share;
@@ -105,20 +109,29 @@ final class Trace {
     }
 
     void written(JCDiagnostic diagnostic, HostLog.Entry entry, String text) {
-        if (diagnostic.getType() == JCDiagnostic.DiagnosticType.ERROR) {
+        String category = diagnostic.isMandatory() && diagnostic.hasLintCategory()
+                ? diagnostic.getLintCategory().option : null;
+        Consumer<Pickle> event = pickle -> {
+            entry.describe(pickle.open().add(PRINTED).add(text).add(category));
+            pickle.close();
+        };
+        if (diagnostic.getType() == JCDiagnostic.DiagnosticType.ERROR && !canPlaceError(diagnostic.getSource())) {
             share.obstruct("there are errors");
         } else if (step != closing) {
             if (openConstants > 0) {
                 // It comes whenever some class first needs the value, and no trace says when that is.
                 share.obstruct("a warning is about the value of a constant in " + entry.path());
             }
-            String category = diagnostic.isMandatory() && diagnostic.hasLintCategory()
-                    ? diagnostic.getLintCategory().option : null;
-            add(diagnostic.getSource(), pickle -> {
-                entry.describe(pickle.open().add(WARNING).add(text).add(category));
-                pickle.close();
-            });
+            add(diagnostic.getSource(), event);
+        } else if (diagnostic.getCode().equals("compiler.note.compressed.diags")) {
+            closing.events.add(event);
         }
+    }
+
+    private boolean canPlaceError(JavaFileObject source) {
+        File file = files.get(source);
+        return tracesErrors && openConstants == 0 && file != null && owns(source)
+                && (step == entering || (step != null && step.file == file));
     }
 
     private void add(JavaFileObject source, Consumer<Pickle> event) {
@@ -137,6 +150,8 @@ final class Trace {
     void attach(Context context) throws ReflectiveOperationException {
         mostWarnings = log.mostWarnings();
         log.liftWarningLimit();
+        mostErrors = Isolation.field(Log.class, "MaxErrors").getInt(log);
+        tracesErrors = Options.instance(context).isSet("jkiln.traceErrors");
         for (String name : List.of("deprecationHandler", "removalHandler", "uncheckedHandler")) {
             listen(Check.instance(context), name, null);
         }
@@ -176,7 +191,7 @@ final class Trace {
     }
 
     void finish(int exitCode) {
-        if (exitCode != 0) {
+        if (exitCode != 0 && !(tracesErrors && exitCode == 1 && log.nerrors > 0 && log.nerrors < mostErrors)) {
             share.obstruct("there are errors");
         }
         share.ordinary = share.whole && log.nwarnings <= mostWarnings;
@@ -189,9 +204,12 @@ final class Trace {
         pickle.addAll(enteringOrder).addAll(queue).open();
         files.forEach((source, file) -> describe(file, owns(source), pickle));
         pickle.close().open().add(mostWarnings).add(log.localize("count.warn", "\0"))
-                .add(log.localize("count.warn.plural", "\0")).add(log.localize("count.warn.recompile", "\0", "\1")).open();
+                .add(log.localize("count.warn.plural", "\0")).add(log.localize("count.warn.recompile", "\0", "\1"))
+                .add(mostErrors).add(log.localize("count.error", "\0"))
+                .add(log.localize("count.error.plural", "\0")).open();
         summaries.forEach(summary -> summary.accept(pickle));
-        pickle.close().close().close();
+        closing.describe(pickle.close().close());
+        pickle.close();
     }
 
     private void describe(File file, boolean owned, Pickle pickle) {

@@ -1,5 +1,6 @@
 package jkiln.host;
 
+import com.sun.tools.javac.code.Attribute;
 import com.sun.tools.javac.code.Flags;
 import com.sun.tools.javac.code.Symbol;
 import com.sun.tools.javac.code.Symbol.ClassSymbol;
@@ -15,6 +16,7 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Set;
 import java.util.stream.Collectors;
+import javax.tools.JavaFileObject;
 
 /** What one source's attributed trees depend on. The fields are those of `Uses` in jvm/trace.py. */
 final class Uses extends TreeScanner {
@@ -22,6 +24,10 @@ final class Uses extends TreeScanner {
     private final Set<ClassSymbol> classes = new HashSet<>();
     private final Set<ClassSymbol> inherited = new HashSet<>();
     private final Set<ClassSymbol> bridged = new HashSet<>();
+    private final Set<CharSequence> platformMethods = new HashSet<>();
+    /** The annotations of the class declaration last met, which are on no type. */
+    private Collection<JCAnnotation> onClass = Set.of();
+    private int openBlocks;
     private Set<Type> seen;
     private Types types;
 
@@ -30,10 +36,12 @@ final class Uses extends TreeScanner {
         seen = Collections.newSetFromMap(new IdentityHashMap<>());
         scan(tree);
         seen = null;
+        onClass = Set.of();
     }
 
     void describe(Pickle pickle) {
         pickle.add(String.join(" ", names)).add(join(classes)).add(join(inherited)).add(join(bridged));
+        pickle.add(String.join(" ", platformMethods));
     }
 
     /** Takes a class that has been lowered. */
@@ -103,10 +111,19 @@ final class Uses extends TreeScanner {
                 addWithSupertypes(type.owner, found);
             }
             if (type.isCompleted() && !type.type.isErroneous()) {
+                if (found == inherited && isUnwatched(type.classfile)) {
+                    type.members().getSymbols(Symbol.MethodSymbol.class::isInstance)
+                            .forEach(method -> platformMethods.add(method.name));
+                }
                 addWithSupertypes(types.supertype(type.type).tsym, found);
                 types.interfaces(type.type).forEach(above -> addWithSupertypes(above.tsym, found));
             }
         }
+    }
+
+    private static boolean isUnwatched(JavaFileObject file) {
+        return file != null && file.getKind() != JavaFileObject.Kind.SOURCE
+                && !(file instanceof Lookups.StandIn || file instanceof Lookups.Watched);
     }
 
     private void add(CharSequence name, Symbol symbol) {
@@ -122,6 +139,24 @@ final class Uses extends TreeScanner {
     @Override
     public void visitModuleImport(JCModuleImport tree) {
         names.add("<module>");
+    }
+
+    @Override
+    public void visitBlock(JCBlock tree) {
+        openBlocks++;
+        super.visitBlock(tree);
+        openBlocks--;
+    }
+
+    @Override
+    public void visitAnnotation(JCAnnotation tree) {
+        if (openBlocks == 0 && !onClass.contains(tree) && tree.annotationType.type != null
+                && tree.annotationType.type.tsym instanceof ClassSymbol type
+                && types.getRetention(type) == Attribute.RetentionPolicy.SOURCE
+                && String.valueOf(type.getAnnotationTypeMetadata().getTarget()).contains("TYPE_USE")) {
+            names.add("<unkept>");
+        }
+        super.visitAnnotation(tree);
     }
 
     @Override
@@ -176,6 +211,7 @@ final class Uses extends TreeScanner {
         }
         addWithSupertypes(tree.sym, inherited);
         addWithSupertypes(tree.sym, classes);
+        onClass = tree.mods.annotations;
         super.visitClassDef(tree);
     }
 
