@@ -139,6 +139,13 @@ public abstract class Language extends BPFProgram {
             ^ Long.rotateLeft(a, (int) b) ^ Integer.reverseBytes(x) ^ Short.reverseBytes((short) b) ^ Long.bitCount(a) << 8 ^ Integer.numberOfLeadingZeros(x) << 16
             ^ Long.numberOfTrailingZeros(b) << 24 ^ Integer.highestOneBit(x) ^ Long.divideUnsigned(a, b | 1) ^ Byte.toUnsignedInt((byte) b) ^ Math.clamp(a, -5, 9) ^ Integer.reverse(x) * 7;
     }
+    @BPFFunction long boxes(long a, long b) {
+        Integer i = (int) a; Long l = (long) (int) a; Short s = (short) a; Character c = (char) a; Boolean z = a < b; int n = 0;
+        boolean[] same = {i.equals((int) a), i.equals(l), l.equals((int) a), l.equals(b), s.equals((short) b), s.equals(c), c.equals((char) b), z.equals(true), z.equals(1), i.equals(null), i.equals("1"), l.equals(n++)};
+        long bits = n;
+        for (boolean one : same) bits = bits * 2 + (one ? 1 : 0);
+        return bits;
+    }
     @BPFFunction long names(long unsigned, long NULL) { int linux = 1, __int128 = 2, u32 = 3, größe = 4, $x = 5, typeof = 6, SEC = 7, register = 8, bpf_loop = 9; return register(register) + unsigned + NULL + linux + __int128 + u32 + größe + $x + typeof + SEC + bpf_loop; }
     @BPFFunction long allConstants(long a, long b) { long sum = Code.values().length; for (Code code : Code.values()) sum = sum * a + code.value(); return sum + Color.values()[(int) b & 1].ordinal(); }
     @BPFFunction long wideOrder(long a, long b) { Box box = new Box(); Box other = new Box(); Box first = box; box.count = (box = other).count + 5; first.slots[(int) a & 1] += first.slots[0] = 7; return first.count * 100 + other.count + first.slots[0] * 3 + first.slots[1]; }

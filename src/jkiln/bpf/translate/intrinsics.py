@@ -1,4 +1,4 @@
-"""The library methods that no template can express, since they yield places or depend on layouts."""
+"""The library methods that no template can express, since they yield places or depend on types and layouts."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from jkiln.bpf.model.types import LIBRARY, Pointer
 from jkiln.bpf.translate import values
 from jkiln.bpf.translate.frame import NOTHING, Flux, Frame, Value
 from jkiln.bpf.translate.memory import member_of
-from jkiln.bpf.translate.operators import operate
+from jkiln.bpf.translate.operators import operate, primitive
 from jkiln.bpf.translate.strings import string_method
 from jkiln.bpf.translate.templates import address, size_of
 from jkiln.bpf.translate.values import number
@@ -81,6 +81,16 @@ def _same_constant(frame: Frame, node: tree.Call, constant: Value, arguments: li
     return operate(frame, "==", constant, arguments[0])
 
 
+def _same_box(frame: Frame, node: tree.Call, box: Value, arguments: list[Value]) -> Value:
+    """A box equals only one of its own class: the Long 1 is not the Integer 1."""
+    other = arguments[0]
+    if isinstance(other.type, types.Primitive) and other.type.name == primitive(box).name:
+        return operate(frame, "==", box, other)
+    values.discard(frame, box)
+    values.discard(frame, other)
+    return number(0, types.BOOLEAN)
+
+
 def _component(frame: Frame, node: tree.Call, record: Value, arguments: list[Value]) -> Value:
     return member_of(frame, record, node.method.name)
 
@@ -100,6 +110,10 @@ _INTRINSICS: dict[str, Intrinsic] = {
     LIBRARY + "Enum.value": _enum_value,
     "java.lang.Enum.ordinal": _ordinal,
     "java.lang.Enum.equals": _same_constant,
+    **{
+        f"java.lang.{box}.equals": _same_box
+        for box in ("Boolean", "Byte", "Short", "Character", "Integer", "Long")
+    },
 }
 
 

@@ -17,7 +17,6 @@ _MATH = {
 }
 _ALL_BOXES = {
     "valueOf": "$arg1",
-    "equals": "$this == $arg1",
     "toUnsignedInt": "(U)$arg1",
     "toUnsignedLong": "(U)$arg1",
     "reverseBytes": "__builtin_bswapBITS($arg1)",
@@ -53,7 +52,7 @@ _TEMPLATES = {
 def jdk_template(method: Method) -> str | None:
     template = _TEMPLATES.get(method.owner, {}).get(method.name)
     operands = [type for type in method.parameters if isinstance(type, Primitive)]
-    if template is None or (len(operands) != len(method.parameters) and method.name != "equals"):
+    if template is None or len(operands) != len(method.parameters):
         return None
     bits = operands[0].bits if operands else 0
     return template.replace("(U)", "(uBITS)").replace("BITS", str(bits))
