@@ -78,6 +78,12 @@ def test_refusals(workspace, arguments, message):
     assert workspace.tree() == before
 
 
+def test_a_source_without_end_is_refused(workspace):
+    (workspace / "A.java").symlink_to("/dev/zero")
+    done = workspace.jkiln("--no-server", "javac", "--abi-only", "--jar", "a.jar", "--", "A.java")
+    assert done.returncode == 1 and "A.java is larger than the limit of 256 MiB" in done.stderr
+
+
 def test_the_current_directory_is_no_default_class_path(workspace):
     workspace.write({**API, "B.java": "class B extends p.A {}"})
     command = ("javac", "--abi-only", "--emit-abi", "abi", "--", "B.java")

@@ -84,7 +84,7 @@ def _options(line: CommandLine, caller: Caller) -> HeaderOptions:
         return tuple(_absolute(directory, element) for element in elements)
 
     def listed(name: str) -> tuple[str, ...]:
-        return tuple(module for value in line.values(name) for module in value.split(",") if module)
+        return tuple(filter(None, line.listed(name)))
 
     with_modules = not line.has("-XDnomodules")
     release, source, target = _levels(line)

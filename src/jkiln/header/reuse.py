@@ -7,12 +7,12 @@ it was edited or another file's edit reaches it.
 
 from __future__ import annotations
 
-import os
 from typing import Final
 
 from jkiln.classfile.modulepath import CompiledModule
 from jkiln.classfile.paths import Opener
-from jkiln.diagnostics import Diagnostic, JkilnError
+from jkiln.diagnostics import Diagnostic
+from jkiln.files.bounded import read_bounded
 from jkiln.files.memo import Memo
 from jkiln.files.stamps import Stamp, stamp
 from jkiln.header.request import HeaderOptions, SourceInput
@@ -82,10 +82,7 @@ def read_source(source: SourceInput, encoding: str, keep: bool) -> Unit | Diagno
         seen = stamp(source.path) if keep else None
         if kept is not None and seen is not None and kept.stamp == seen:
             return kept.unit
-        with open(source.path, "rb", buffering=0) as file:
-            if os.fstat(file.fileno()).st_size > MAX_SOURCE_BYTES:
-                raise JkilnError(f"{source.name} is larger than {MAX_SOURCE_BYTES >> 20} MB")
-            content = file.read()
+        content = read_bounded(source.path, MAX_SOURCE_BYTES, source.name)
     found = (
         kept.unit
         if kept is not None and kept.content == content
