@@ -1,7 +1,9 @@
 """What every command offers a new user: help, completion and a health check."""
 
 import io
+import os
 import re
+import tempfile
 
 import pytest
 
@@ -107,6 +109,15 @@ def test_doctor_finds_a_damaged_tool(workspace):
     )
     workspace.write({f"{maven}/opt/core.jar": ""})
     assert re.search("note +jdk .* will be fetched", workspace.jkiln("doctor", check=True).stdout)
+
+
+@pytest.mark.parametrize(("name", "subject"), [("derived", "cache"), ("server", "server")])
+def test_doctor_finds_a_folder_that_cannot_be_used(workspace, name, subject):
+    workspace.write({f"cache/{name}": ""})
+    with tempfile.TemporaryDirectory() as short:  # else the socket would lie elsewhere
+        os.symlink(workspace / "cache", f"{short}/cache")
+        broken = workspace.jkiln("doctor", env={"JKILN_CACHE": f"{short}/cache"})
+    assert broken.returncode == 1 and re.search(rf"problem +{subject} .*cache/{name}", broken.stdout)
 
 
 def test_doctor(workspace):

@@ -37,6 +37,7 @@ REFUSED = {
     'name = read("https://example.invalid/name").text': ("elide.pkl:3:", "without network access"),
     'import "package://example.invalid/a@1.0.0#/b.pkl"\nname = b.c': ("without network access",),
     'import "elide:Source.pkl" as S\nname = S.x': ("elide.pkl:3:", "did you mean 'Sources.pkl'?"),
+    "kotlin = new Kotlin.X {}": ("elide.pkl:3:", 'add: import "elide:Kotlin.pkl" as Kotlin'),
     "name = 👩": ("elide.pkl:3: Invalid identifier",),
     "local function f(n) = f(n + 1)\nname = f(0)": ("stack overflow",),
     r'sources { ["main"] = "a\u{0}" }': ("holds a NUL character",),

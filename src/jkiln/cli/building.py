@@ -164,7 +164,7 @@ def _choose(build: Build, project: Project, names: Sequence[str]) -> Sequence[Ta
             elif name in ("jar", "package", "assemble") and not project.artifacts:
                 error.hint = (
                     'declare one in elide.pkl, after import "elide:Jvm.pkl" as Jvm: '
-                    f'artifacts {{ ["{name}"] = new Jvm.Jar {{}} }}'
+                    f'artifacts {{ ["{name}"] = new Jvm.Jar {{ name = "{project.name}" }} }}'
                 )
             raise
     return plan.choose(project, names)

@@ -265,6 +265,9 @@ def _explain(report: str, schema: Path) -> JkilnError:
             texts = (file.read_text(encoding="utf-8") for file in schema.iterdir())
             names = [name for text in texts for name in re.findall(r"(?m)^(?:open )?class (\w+)", text)]
         hint = suggestion(missing[1], names) or (f"the names here are {', '.join(names)}" if names else None)
+    elif absent := re.match(r"Cannot find module import `(\w+)`", summary):
+        if f"{absent[1]}.pkl" in os.listdir(schema):
+            hint = f'after the amends line, add: import "elide:{absent[1]}.pkl" as {absent[1]}'
     elif summary.startswith("Expected value of type `elide.project`"):
         summary = 'a manifest must start with: amends "elide:project.pkl"'
     frame = _FRAME.search(report)
