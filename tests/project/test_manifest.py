@@ -1,6 +1,9 @@
 import pytest
 
+from jkiln.jvm.pkl import pkl_jar
 from jkiln.toolchain.cache import derived_folder
+from jkiln.toolchain.pins import JDK, MAVEN
+from jkiln.toolchain.tools import prefix_of, tool_home
 from tests.project.projects import build, depending, failure, manifest, with_members
 
 REFUSED = {
@@ -117,3 +120,24 @@ def test_a_manifest_saved_on_windows(workspace):
     assert "elide.pkl:3: Pkl files must be saved as UTF-8" in failure(workspace, "deps")
     workspace.write({"elide.pkl": 'name = "x"'})
     assert 'must start with: amends "elide:project.pkl"' in failure(workspace, "deps")
+
+
+def test_nesting_past_the_parsers_stack(workspace):
+    workspace.write({"elide.pkl": manifest(f'name = {"(" * 200_000}"a"{")" * 200_000}')})
+    assert "elide.pkl: its expressions or objects are nested too deeply" in failure(workspace, "build")
+
+
+def test_a_damaged_pkl_is_fetched_again(own_server):
+    tool_home(MAVEN, own_server.caller)
+    good = pkl_jar(own_server.caller, offline=False)
+    tools = good.parents[1]  # a link to the tools that all tests share
+    shared = tools.resolve()
+    tools.unlink()
+    good.parent.mkdir(parents=True)
+    good.write_bytes(b"PK")
+    for tool in (JDK, MAVEN):
+        prefix = prefix_of(tool, own_server.caller)
+        prefix.symlink_to(shared / prefix.name)
+    own_server.write({"elide.pkl": manifest()})
+    own_server.jkiln("build", check=True)
+    assert good.read_bytes() == (shared / good.relative_to(tools)).read_bytes()

@@ -20,6 +20,7 @@ from urllib.parse import unquote, urlsplit
 
 from jkiln.caller import Caller
 from jkiln.diagnostics import ExitCode, JkilnError, suggestion
+from jkiln.files.stamps import Stamp, stamp
 from jkiln.jvm import host
 from jkiln.jvm.contextloader import as_context_loader
 from jkiln.jvm.maven import Coordinate, Resolver, Sources
@@ -33,6 +34,7 @@ TIMEOUT_SECONDS = 60
 MOST_BYTES = 16 << 20  # of one module or resource
 
 _FRAME = re.compile(r"^(\d+) \| (.*)\n( *\^+)\n\s*at .*?\((file:\S+?)(?:, line \d+)?\)$", re.MULTILINE)
+_whole: set[Stamp | None] = set()  # of the copies of Pkl's jar that have been checked
 
 
 @dataclass
@@ -62,14 +64,23 @@ def pkl_jar(caller: Caller, offline: bool) -> Path:
         if hashlib.sha256(content).hexdigest() != PKL_SHA256:
             message = f"{path} does not have the SHA-256 that jkiln expects of Pkl {PKL.version}"
             raise JkilnError(message, "delete it to fetch it again", ExitCode.SYSTEM)
-        (scratch / "pkl").mkdir()
-        (scratch / "pkl" / "pkl.jar").write_bytes(content)
-        return scratch / "pkl"
+        (scratch / "pkl.jar").write_bytes(content)
+        return scratch / "pkl.jar"
 
-    return (
-        build_once(Path(places.tool_prefix(str(cache_root(caller)), "pkl", PKL.version)), fetch, caller)
-        / "pkl.jar"
-    )
+    jar = Path(places.tool_prefix(str(cache_root(caller)), "pkl", PKL.version), "pkl.jar")
+    return build_once(jar, fetch, caller, _is_whole)
+
+
+def _is_whole(jar: Path) -> bool:
+    try:
+        seen = stamp(jar)
+        if seen is None or seen not in _whole:
+            if hashlib.sha256(jar.read_bytes()).hexdigest() != PKL_SHA256:
+                return False
+            _whole.add(seen)
+    except FileNotFoundError:
+        return False
+    return True
 
 
 def evaluate(
@@ -90,7 +101,10 @@ def evaluate(
         finally:
             evaluator.close()
     if isinstance(answer, java("java.util.Optional")):
-        raise world.refusal or _explain(_text(answer.get()).partition(": ")[2], schema)
+        kind, _, report = _text(answer.get()).partition(": ")
+        if kind == "java.lang.StackOverflowError":
+            raise JkilnError(f"{module}: its expressions or objects are nested too deeply")
+        raise world.refusal or _explain(report or kind, schema)
     return _text(answer), world.reads
 
 
