@@ -77,9 +77,10 @@ SHELLS = {
         zpty shell zsh -fi
         zpty -w shell 'eval "$(jkiln completion zsh)"; compadd() { local -a m; builtin compadd -O m "$@"
             (( $@[(I)-[ADO]] )) || print -rn -- "$m " >> found; builtin compadd "$@" }; unsetopt autolist'
+        zpty -w shell 'bindkey ^B kill-whole-line'  # the terminal would act on ^U before zsh saw the line
         for line; do
             zpty -w shell ": > found; echo REA''DY"; zpty -r shell seen '*READY*'
-            zpty -w shell "$line"$'\t\025'"echo DO''NE"; zpty -r shell seen '*DONE*'
+            zpty -w shell "$line"$'\t\002'"echo DO''NE"; zpty -r shell seen '*DONE*'
             print -r -- "$(<found)"
         done
     """,

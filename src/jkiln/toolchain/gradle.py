@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import zlib
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from jkiln.toolchain.jdk import find_jdk
 
 def javac_in_a_home(program: Path, caller: Caller) -> Path:
     """A link to `program`, named javac, in a folder that passes for the JDK."""
-    links = {"java": find_jdk(caller).executable("java"), "javac": str(program)}
+    links = {"java": os.path.realpath(find_jdk(caller).executable("java")), "javac": str(program)}
 
     def build(scratch: Path) -> Path:
         (scratch / "home" / "bin").mkdir(parents=True)
