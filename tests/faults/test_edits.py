@@ -18,6 +18,7 @@ COMMANDS = {
     "sharded": (("javac", "--jobs", "2", "--", "-d", "out", A, B), "out"),
     "incremental": (("javac", "--incremental", "--emit-abi", "abi", "--", "-d", "out", A, B), "out"),
     "abi-only": (("javac", "--abi-only", "--emit-abi", "out", "--", A, B), "out"),
+    "build": (("build",), ".dev/jvm/classes/main/java"),
 }
 # What A holds just before the compiler reads it and just after. jkiln has looked at it earlier, and saw "two".
 EDITS = {"before": ("six", None), "after": (None, "six"), "undone": ("six", "two")}

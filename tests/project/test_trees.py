@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from jkiln.diagnostics import JkilnError
 from jkiln.files.stamps import FINE_TICK_NS
-from jkiln.project.trees import scan, select
+from jkiln.project.trees import MOST_DEPTH, scan, select
 
 FILES = ("A.java", "a/B.java", "a/b/C.java", "a/b/D.kt", ".dev/E.java", "[x]/F.java")
 
@@ -66,3 +67,12 @@ def test_a_remembered_tree_equals_the_folder(tmp_path_factory, steps):
         sources = (source for source in root.rglob("*.java") if source.is_file())
         expected = {str(source.relative_to(root)): sha256(source.read_bytes()).digest() for source in sources}
         assert scan(select(str(root), ".", (".java",))).files == expected
+
+
+def test_folders_nested_past_the_limit_are_refused(workspace):
+    workspace.write(
+        {"deep/" + "a/" * MOST_DEPTH + "A.java": "", "deeper/a/" + "a/" * MOST_DEPTH + "A.java": ""}
+    )
+    assert len(scan(select(str(workspace.path), "deep")).files) == 1
+    with pytest.raises(JkilnError, match="deeper than the limit of 200 folders"):
+        scan(select(str(workspace.path), "deeper"))

@@ -103,16 +103,24 @@ class RecordedTask(Task):
             for write in self.writes:
                 replace_files(build, write, {})
             return "removed the outputs, as there are no sources"
-        inputs = self._inputs(build)
+        inputs, times = self._inputs(build), self._change_times(build)
         outcome = self.produce(build)
         for write in self.writes:
             build.rescan(write)
         # If a file was edited meanwhile, there is no knowing which version the outputs are of.
-        if all(scan(read).digest == build.tree(read).digest for read in self.reads):
+        same = all(scan(read).digest == build.tree(read).digest for read in self.reads)
+        if same and times == self._change_times(build):
             _records.put(self._record, digest := self._digest(inputs, build))
             os.makedirs(os.path.dirname(self._record), exist_ok=True)
             Path(self._record).write_bytes(digest)
         return outcome
+
+    def _change_times(self, build: Build) -> list[int] | None:
+        """They tell of an edit that was undone, which the content does not."""
+        try:
+            return [os.stat(path).st_ctime_ns for read in self.reads for path in build.tree(read).paths()]
+        except OSError:
+            return None
 
     def forget(self) -> None:
         _records.put(self._record, b"")

@@ -15,12 +15,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from jkiln.diagnostics import JkilnError
 from jkiln.files.globs import depth_of, glob_pattern, split_glob
 from jkiln.files.memo import Memo
 from jkiln.files.publish import STAGING
 from jkiln.files.stamps import Stamp, stamp
 
 BUILD_FOLDER = ".dev"
+MOST_DEPTH = 200
 NEVER_ENTERED = frozenset((BUILD_FOLDER, ".git", STAGING))
 
 
@@ -162,6 +164,8 @@ class _Walk:
 
     def _folder(self, path: str, prefix: str, followed: tuple[str, ...]) -> None:
         """`followed` holds the real paths of the links taken to get here, so that a loop of them ends."""
+        if prefix.count("/") > MOST_DEPTH:
+            raise JkilnError(f"{path} lies deeper than the limit of {MOST_DEPTH} folders")
         self._stamps[path] = stamp(path)
         entries = _entries(path)
         self._roles[path] = _listing(entries)

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 MOST_RESTARTS = 20  # callers with different JDKs can take turns at replacing each other's server
 CANCEL_WAIT_SECONDS = 2
+DYING_SECONDS = 0.2  # a killed server's listener can outlast its connections
 
 
 def run_command(
@@ -48,6 +49,9 @@ def call(kind: int, payload: object, environ: "Mapping[str, str]", directory: st
             deaths += 1
             if deaths == 2:
                 break
+            import time
+
+            time.sleep(DYING_SECONDS)
         elif answer[0] == wire.DONE:
             return answer[1]
     return None
