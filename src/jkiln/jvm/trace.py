@@ -15,7 +15,13 @@ from typing import Any, NamedTuple
 from jkiln.diagnostics import Diagnostic
 from jkiln.jvm.job import Cut, read_diagnostic
 
-UNKEPT = "<unkept>"
+# Marks among the names of `Uses`, as in Uses.java. Each says that the source:
+LAMBDA = "<lambda>"  # has a lambda or a method reference
+SWITCH = "<switch>"  # has a switch, and so may depend on the set of an enum's constants
+MODULE = "<module>"  # imports a module
+COMPACT = "<compact>"  # is a compact source file
+UNKEPT = "<unkept>"  # has a member with a type annotation that no class file keeps
+
 TRACE_ERRORS = (
     "-XDjkiln.traceErrors"  # makes errors events too, for one shard; otherwise they are an obstacle
 )
@@ -63,9 +69,7 @@ class Uses:
     """What a source depends on, each as words with spaces between. Class names have slashes."""
 
     # Every identifier, and the members that the language calls unasked, such as `close`. A constructor is
-    # `<init>` and its class. `<lambda>` and `<switch>` say that the source has one, `<module>` that it imports
-    # one, `<compact>` that it is a compact source file, and `<unkept>` that a member has a type annotation which no
-    # class file keeps.
+    # `<init>` and its class. The marks above are here too.
     name_words: str
     class_words: str  # every class in any of its types, with their supertypes and outer classes
     inherited_words: str  # the classes that it declares, with their supertypes

@@ -9,6 +9,7 @@ from __future__ import annotations
 import contextlib
 import os
 import threading
+import weakref
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -39,6 +40,8 @@ MOST_SOURCE_SETS = 16  # of one target whose states are kept
 _BYTES_PER_SOURCE_BYTE = 3  # the source, its classes, and what is known of both
 
 _targets: Memo[object, Target] = Memo(capacity=MOST_BYTES)
+# One that is dropped from there while in use is still found here, so that its compiles go on taking turns.
+_live_targets: weakref.WeakValueDictionary[object, Target] = weakref.WeakValueDictionary()
 _targets_lock = threading.Lock()
 
 
@@ -55,9 +58,9 @@ def open_target(request: CompileRequest, line: CommandLine, caller: Caller) -> I
     destination = os.path.realpath(caller.directory / (named or "."))
     key = (request.target or destination, request.incremental)
     with _targets_lock:
-        target = _targets.get(key)
+        target = _live_targets.get(key)
         if target is None:
-            _targets.put(key, target := Target(Ledger(destination, caller, request.incremental)))
+            target = _live_targets[key] = Target(Ledger(destination, caller, request.incremental))
     while not target.lock.acquire(timeout=0.1):
         caller.cancellation.check()
     try:

@@ -57,15 +57,18 @@ def words_annotations(file: FileTrace) -> bool:
 def check_independent(errors: Iterable[Diagnostic], hollow_packages: Collection[str]) -> None:
     """Refuses errors that depend on what javac had loaded for other sources.
 
-    A package that holds only packages "does not exist" until a class below it is loaded.
+    A package that holds no class "does not exist" until a class below it is loaded. A method that clashes
+    counts as overriding a bridge, once javac has made the bridge.
     """
     for error in errors:
         if error.code == "compiler.err.cant.access":
             raise Unsure("a class cannot be loaded")
+        if (error.code or "").startswith("compiler.err.name.clash"):
+            raise Unsure("two methods clash")
         if (error.code or "").startswith(("compiler.err.cant.resolve", "compiler.err.doesnt.exist")):
             for word in re.findall(r"[\w$.]+", error.message):
                 if word in hollow_packages:
-                    raise Unsure(f"an error is about the package {word}, which holds only packages")
+                    raise Unsure(f"an error is about the package {word}, which holds no class")
 
 
 def needs_order(trace: Trace) -> bool:

@@ -9,9 +9,10 @@ from __future__ import annotations
 
 from jkiln.compile.incremental.failure import Unsure
 from jkiln.compile.incremental.impact import Changes
-from jkiln.compile.incremental.shapes import SWITCH, MemberShape
+from jkiln.compile.incremental.shapes import MemberShape
 from jkiln.compile.incremental.sources import Source
 from jkiln.header.outline import BODY_MARK, MemberKind, MemberOutline, Outline, TypeKind, TypeOutline
+from jkiln.jvm.trace import SWITCH
 
 
 class Forecast:

@@ -10,9 +10,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from jkiln.compile.incremental.shapes import MemberShape, Shape, shape_of
-from jkiln.jvm.trace import Uses
+from jkiln.jvm.trace import LAMBDA, MODULE, Uses
 
-LAMBDA = "<lambda>"
 Classes = Callable[[], Iterable[tuple[str, bytes]]]
 
 
@@ -109,7 +108,7 @@ class Changes:
         for name in self.names:
             home, _, simple = name.rpartition("/")
             in_view = home in (package, "java/lang") or home.rpartition("/")[2] in uses.names
-            if simple in uses.names and (in_view or "<module>" in uses.names):
+            if simple in uses.names and (in_view or MODULE in uses.names):
                 return f"it uses the name {simple}, and {_show(name)} came, went or changed"
         for name in self.packages:
             if name.rpartition("/")[2] in uses.names:

@@ -49,7 +49,7 @@ class Ledger:
         self._folders: dict[str, set[str]] | None = None
         if not owns_files:
             return
-        with contextlib.suppress(OSError, ValueError, TypeError):
+        with contextlib.suppress(OSError, ValueError, TypeError, RecursionError):
             self._sets = [
                 _SourceSet(
                     frozenset(map(str, sources)),

@@ -128,11 +128,12 @@ def _packages_of(jar: Container) -> dict[str, frozenset[str]]:
 
 
 def _fingerprints(element: str) -> Iterator[object]:
-    files = (
-        os.path.join(folder, name)
-        for folder, _, names in os.walk(element, followlinks=True)
-        for name in names
-    )
+    files, entered = list[str](), set[str]()
+    for folder, folders, names in os.walk(element, followlinks=True):
+        real = os.path.realpath(folder)
+        folders[:] = [] if real in entered else sorted(folders)  # a link may lead back up
+        entered.add(real)
+        files += (os.path.join(folder, name) for name in names)
     for path in [element] if os.path.isfile(element) else sorted(files):
         yield path[len(element) :], _digest(path)
     yield os.path.basename(element), os.path.exists(element)

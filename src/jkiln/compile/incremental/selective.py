@@ -41,9 +41,10 @@ from jkiln.compile.incremental.state import (
 from jkiln.compile.options import CommandLine
 from jkiln.compile.replay import order_matters
 from jkiln.diagnostics import Severity
+from jkiln.header.outline import MemberKind
 from jkiln.jvm.job import Output, Run
 from jkiln.jvm.locales import locale_of
-from jkiln.jvm.trace import UNKEPT, Trace
+from jkiln.jvm.trace import COMPACT, UNKEPT, Trace
 
 MOST_ROUNDS = 6
 SMALL_BYTES = 300_000  # below this, another round costs too little to give up over
@@ -245,7 +246,7 @@ class Update:
             raise NeedsFull(f"the declarations of {name} cannot be read")
         for declared in outline.types:
             for member in declared.members:
-                if member.kind.value == "field" and "=" in member.tokens:
+                if member.kind is MemberKind.FIELD and "=" in member.tokens:
                     initializer = member.tokens[member.tokens.index("=") :]
                     if (
                         words := {word for word in initializer if word[0].isalpha() or word[0] in "_$"}
@@ -373,7 +374,7 @@ class Update:
             if len(file.entering) > 1 and (source.outline is None or len(source.outline.types) > 1):
                 return True
         words = (file.uses.name_words for file in self._state.trace.files.values())
-        return any("<compact>" in each or UNKEPT in each for each in words)
+        return any(COMPACT in each or UNKEPT in each for each in words)
 
     def _failed_trace(self, run: Run) -> tuple[Trace, set[str]]:
         """With the run's order, and the nodes that javac did not get to generate.
@@ -384,7 +385,7 @@ class Update:
         trace = dataclasses.replace(self._merged_trace(run), order=run.trace.order)
         errors = [error for file in run.trace.files.values() for error in errors_of(file)]
         packages = {package for _, package in (*self._libraries.lookups.listed, *run.lookups.listed)}
-        failure.check_independent(errors, hollow_packages(self._state.packages, packages))
+        failure.check_independent(errors, hollow_packages(self._state, packages))
         self._check_new_names(trace)
         files, failing = dict(trace.files), set[str]()
         if not any(errors_in(file.entering) for file in run.trace.files.values()):

@@ -10,8 +10,8 @@ from jkiln.classfile.reader import read_class
 from jkiln.classfile.references import referenced_classes
 from jkiln.classfile.writer import write_class
 from jkiln.files.memo import Memo
+from jkiln.jvm.trace import SWITCH
 
-SWITCH = "<switch>"  # the name under which a source depends on the set of an enum's constants
 _CALLED_UNASKED = ("<init>", "provider", "main")
 
 

@@ -27,6 +27,7 @@ class Source:
     encoding: str
     stamp: Stamp | None
     in_memory: MemorySource | None = None
+    changed_ns: int = 0  # without a stamp, this still shows most edits that are undone
 
     @functools.cached_property
     def outline(self) -> Outline | None:
@@ -52,19 +53,21 @@ def read_sources(
     sources = {}
     for name in map(javac_name, names):
         old = known.get(name)
+        # For thousands of sources, os.path.join would take as long as the stamps.
         path = (
-            name
-            if name.startswith("/")
-            else os.path.join(directory, name)
+            os.path.join(directory, name)
             if os.altsep
+            else name
+            if name.startswith("/")
             else f"{directory}/{name}"
         )
         seen = stamp(path)
         if old is None or seen is None or old.stamp != seen:
+            changed_ns = 0 if seen else os.stat(path).st_ctime_ns
             content = _read(path)
             if old is None or old.content != content:
                 old = Source(name, content, encoding, seen)
-            old.stamp = seen
+            old.stamp, old.changed_ns = seen, changed_ns
         sources[name] = old
     for generated in memory_sources:
         old = known.get(generated.name)
@@ -80,7 +83,9 @@ def are_as_read(sources: Iterable[Source], directory: str) -> bool:
         for source in sources:
             path = os.path.join(directory, source.name)
             if source.in_memory is None and not (
-                source.stamp == stamp(path) if source.stamp else source.content == _read(path)
+                source.stamp == stamp(path)
+                if source.stamp
+                else (source.content, source.changed_ns) == (_read(path), os.stat(path).st_ctime_ns)
             ):
                 return False
     except OSError:

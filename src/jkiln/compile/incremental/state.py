@@ -13,7 +13,7 @@ from jkiln.compile.incremental.ledger import Ledger
 from jkiln.compile.incremental.libraries import Libraries
 from jkiln.compile.incremental.sources import Source
 from jkiln.jvm.job import Earlier, Output, Run
-from jkiln.jvm.trace import FileTrace, Trace
+from jkiln.jvm.trace import COMPACT, FileTrace, Trace
 
 Packages = dict[str, dict[str, Output]]  # classes by package and by the rest of their name
 
@@ -86,11 +86,11 @@ def _packages(declared: Iterable[tuple[str, ...]]) -> tuple[set[str], set[str]]:
     return homes, {name[:at] for name in packages for at, letter in enumerate(name) if letter == "."}
 
 
-def hollow_packages(packages: Packages, looked_up: Iterable[str]) -> set[str]:
-    """Those that may hold only other packages, dotted."""
-    names = {*packages, *looked_up}
-    parents = {name[:at] for name in names for at, letter in enumerate(name) if letter == "/"}
-    return {name.replace("/", ".") for name in parents if not packages.get(name)}
+def hollow_packages(state: State, looked_up: Iterable[str]) -> set[str]:
+    """Those that a source declares or that hold other packages, and that may hold no class. They are dotted."""
+    names = {*looked_up, *(package_of(file) + "/" for file in state.trace.files.values())}
+    found = {name[:at] for name in names for at, letter in enumerate(name) if letter == "/"}
+    return {name.replace("/", ".") for name in found if not state.packages.get(name)}
 
 
 def has_auxiliary(name: str, file: FileTrace) -> bool:
@@ -127,7 +127,7 @@ def unnameable_class(trace: Trace, compiled: Iterable[str], packages: Packages) 
     compact = {
         name: output.source
         for name, output in packages.get("", {}).items()
-        if output.source and "<compact>" in trace.files[output.source].uses.names
+        if output.source and COMPACT in trace.files[output.source].uses.names
     }
     for source, file in trace.files.items() if compact else ():
         for name in file.uses.classes & compact.keys():
