@@ -317,3 +317,28 @@ def test_add_edits_the_manifest_only_if_the_result_resolves(private):
     assert {
         name: data for name, data in private.tree().items() if not name.startswith("home")
     }.items() <= before.items()
+
+
+@pytest.mark.parametrize("fault", ["missing", "invalid"])
+def test_a_published_pom_that_maven_cannot_use_gets_a_note(private, fault):
+    deploy(private / "remote", "g:a:1", "g:b")  # with no version
+    if fault == "missing":
+        (private / "remote/g/a/1/a-1.pom").unlink()
+    declare(private, 'packages { "g:a:1" }')
+    done = private.jkiln("deps", "--class-path", "compile", check=True)
+    assert "the dependencies of g:a:1 are left out" in done.stderr and "b-1.jar" not in done.stdout
+
+
+@pytest.mark.parametrize("content", ["", "<project>"])
+def test_a_damaged_parent_pom_is_not_locked(private, content):
+    deploy(private / "remote", "g:parent:1", "g:b:1", inside="<packaging>pom</packaging>")
+    child = pom("g:a:1", f"<parent>{tags('g:parent:1')}</parent>")
+    checksum = hashlib.sha1(child.encode()).hexdigest()
+    private.write({"remote/g/a/1/a-1.pom": child, "remote/g/a/1/a-1.pom.sha1": checksum})
+    declare(private, 'packages { "g:a:1" }')
+    assert jars(private) == ["a-1.jar", "b-1.jar"]
+    (private / "jkiln.lock").unlink()
+    private.write({"home/.m2/repository/g/parent/1/parent-1.pom": content})
+    done = private.jkiln("deps", "--class-path", "compile")
+    assert done.returncode == 1 and "is damaged" in done.stderr and "parent-1.pom" in done.stderr
+    assert not (private / "jkiln.lock").exists()

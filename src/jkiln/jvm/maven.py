@@ -88,7 +88,7 @@ def _explain(error: Any) -> str:
     ]
     text = re.sub(r"^The following artifacts could not be resolved: .*?\): ", "", (telling or messages)[0])
     text = re.sub(r"^[\w.]+Exception: ", "", text)
-    return "cannot resolve dependencies: " + re.sub(r"(?<=://)[^/\s]*@", "", text)
+    return re.sub(r"(?<=://)[^/\s]*@", "", text)
 
 
 class Resolver:
@@ -100,6 +100,7 @@ class Resolver:
         self._corrupted: str | None = None
         self.downloaded = 0
         self._origins: dict[Coordinate, Any] = {}  # with the repositories that POMs on the way declared
+        self._passed_over: dict[Coordinate, Any] = {}
         settings = Settings(caller)
         utilities = java("org.apache.maven.repository.internal.MavenRepositorySystemUtils")
         locator = utilities.newServiceLocator()
@@ -114,8 +115,7 @@ class Resolver:
         settings.configure(session)
         session.setOffline(sources.offline or session.isOffline())
         # Maven goes on without a POM that it cannot find. Offline, that would lock an incomplete tree.
-        lenient = not session.isOffline()
-        session.setArtifactDescriptorPolicy(self._descriptor_policy(lenient))
+        session.setArtifactDescriptorPolicy(self._descriptor_policy(not session.isOffline()))
         session.setUpdatePolicy("always" if sources.refresh else None)
         session.setCache(self._aether("DefaultRepositoryCache")())
         session.setConfigProperty("aether.conflictResolver.verbose", "true")
@@ -146,7 +146,36 @@ class Resolver:
         return self._java("java.util.ArrayList")(items)
 
     def _descriptor_policy(self, lenient: bool) -> Any:
-        return self._aether("util.repository.SimpleArtifactDescriptorPolicy")(lenient, lenient)
+        """Maven asks it only about a POM that is missing or invalid."""
+        import jpype
+
+        policy = self._aether("resolution.ArtifactDescriptorPolicy")
+
+        def decide(session: Any, request: Any) -> Any:
+            if lenient:
+                self._passed_over[_coordinate(request.getArtifact())] = request.getArtifact()
+            return policy.IGNORE_ERRORS if lenient else policy.STRICT
+
+        return jpype.JProxy(policy, dict={"getPolicy": decide})
+
+    def _read_pom(self, artifact: Any, remotes: Any) -> Any:
+        strict = self._aether("DefaultRepositorySystemSession")(self._session)
+        strict.setArtifactDescriptorPolicy(self._descriptor_policy(False))
+        asking = self._aether("resolution.ArtifactDescriptorRequest")(artifact, remotes, "project")
+        return self._system.readArtifactDescriptor(strict, asking)
+
+    def unread_poms(self) -> dict[Coordinate, str]:
+        """The libraries in the trees so far whose own dependencies were left out, each with the reason."""
+        import jpype
+
+        reasons = {}
+        for coordinate, artifact in self._passed_over.items():
+            try:
+                if coordinate in self._origins:
+                    self._read_pom(artifact, self._origins[coordinate])
+            except jpype.JException as error:
+                reasons[coordinate] = _explain(error)
+        return reasons
 
     def _listener(self) -> Any:
         import jpype
@@ -201,17 +230,12 @@ class Resolver:
             if self._corrupted:
                 raise JkilnError(f"{self._corrupted} does not match its repository's checksum") from None
             hint = "run once without --offline to fetch it" if self._session.isOffline() else None
-            raise JkilnError(_explain(error), hint) from None
+            raise JkilnError(f"cannot resolve dependencies: {_explain(error)}", hint) from None
 
     def tree(self, project: Coordinate, extra: Sequence[Coordinate] = (), groups: Sequence[str] = ()) -> Node:
         """The dependencies of one of the given POMs, and `extra` ones for its tests. Only POMs are fetched."""
-        strict = self._aether("DefaultRepositorySystemSession")(self._session)
-        strict.setArtifactDescriptorPolicy(self._descriptor_policy(False))
-        asking = self._aether("resolution.ArtifactDescriptorRequest")(
-            self._artifact(project), self._remotes, "project"
-        )
         with self._explaining():
-            descriptor = self._system.readArtifactDescriptor(strict, asking)
+            descriptor = self._read_pom(self._artifact(project), self._remotes)
         request = self._aether("collection.CollectRequest")()
         request.setRootArtifact(self._artifact(project)).setRequestContext("project")
         added = [self._aether("graph.Dependency")(self._artifact(coordinate), "test") for coordinate in extra]

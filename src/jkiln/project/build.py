@@ -113,7 +113,9 @@ class Build:
         return found
 
     def linker(self) -> Linker:
-        return Linker(self.workspace, self.contents(), self.caller, self.options.offline)
+        return Linker(
+            self.workspace, self.contents(), self.caller, self.options.offline, self.observer.notice
+        )
 
 
 @contextlib.contextmanager

@@ -9,7 +9,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -87,8 +87,14 @@ class Linker:
     """Finds the libraries of one workspace for one build."""
 
     def __init__(
-        self, workspace: Workspace, contents: Mapping[Project, Contents], caller: Caller, offline: bool
+        self,
+        workspace: Workspace,
+        contents: Mapping[Project, Contents],
+        caller: Caller,
+        offline: bool,
+        notice: Callable[[str], None],
     ) -> None:
+        self._notice = notice
         self._workspace = workspace
         self._contents = contents
         self._caller = caller
@@ -134,6 +140,11 @@ class Linker:
                 if section is not before.get(folder):
                     _check_newly_locked(libraries[project], checked)
             self.downloaded = resolving.downloaded
+            for coordinate, reason in resolving.unread_poms().items():
+                from jkiln.project.soundness import check_unread_pom
+
+                check_unread_pom(coordinate, reason)
+                self._notice(f"as in Maven, the dependencies of {coordinate} are left out: {reason}")
         self.relocked = sections != before
         if self.relocked:
             publish([single(self._lock, lockfile.render(sections))])

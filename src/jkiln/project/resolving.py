@@ -52,6 +52,9 @@ class Resolving:
     def downloaded(self) -> int:
         return sum(resolver.downloaded for resolver in self._resolvers.values())
 
+    def unread_poms(self) -> dict[Coordinate, str]:
+        return dict(item for resolver in self._resolvers.values() for item in resolver.unread_poms().items())
+
     def _resolver(self, project: Project) -> Resolver:
         root = self._workspace.root
         owners = [p for p in (*self._poms.reach(project), root) if p.has_repositories]

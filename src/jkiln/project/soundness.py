@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import contextlib
 import hashlib
+import re
 from pathlib import Path
-from xml.parsers import expat
 
 from jkiln.classfile.archive import MAX_UNPACKED_BYTES, Archive, ArchiveError
 from jkiln.diagnostics import JkilnError
@@ -27,12 +27,13 @@ def check_library(coordinate: Coordinate, jar: str) -> None:
                 archive.read(handle, MAX_UNPACKED_BYTES)
         except ArchiveError as error:
             raise JkilnError(f"the jar of {coordinate} is damaged: {error.message}", HINT) from None
-    pom = Path(jar).with_name(f"{coordinate.name}-{coordinate.version}.pom")
-    if pom.is_file() and _is_as_downloaded(pom) is False:
-        try:
-            expat.ParserCreate().Parse(pom.read_bytes(), True)
-        except expat.ExpatError as error:
-            raise JkilnError(f"the POM of {coordinate} is damaged: {pom}: {error}", HINT) from None
+
+
+def check_unread_pom(coordinate: Coordinate, reason: str) -> None:
+    """`reason` is Maven's, and names the file that it could not parse: the library's POM, a parent or a BOM."""
+    for pom in re.findall(r"Non-(?:parseable|readable) POM (.+?\.pom): ", reason):
+        if _is_as_downloaded(Path(pom)) is False:
+            raise JkilnError(f"the POM of {coordinate} is damaged: {pom}", HINT)
 
 
 def _is_as_downloaded(path: Path) -> bool | None:
