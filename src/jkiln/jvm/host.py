@@ -15,11 +15,10 @@ from typing import Any
 from jkiln.caller import Caller
 from jkiln.diagnostics import ExitCode, JkilnError
 from jkiln.files import memo
+from jkiln.jvm import optimiser
 from jkiln.jvm.image import Image, prepare
 from jkiln.jvm.sourcejar import JVM_VARIABLES
 from jkiln.toolchain.jdk import Jdk, find_jdk
-
-_ONE_OFF = "-XX:TieredStopAtLevel=1"
 
 _lock = threading.RLock()
 _jdk: Jdk | None = None
@@ -33,15 +32,16 @@ def usable_cores() -> int:
 
 
 def tuning(resident: bool) -> list[str]:
-    """Flags for speed and footprint. A JVM that compiles once never earns back its optimising compiler."""
+    """Flags for speed and footprint, of a JVM that will compile again or of one that will not."""
+    # A young generation that holds a library's compile whole needs no collection. But touching that much memory for
+    # the first time costs more than the collections do.
+    young_megabytes = (480 if resident else 48) * max(1, usable_cores() // 4)
     flags = [
         "-Xlog:disable",
-        # What outlives one collection lives to the end of the compile, so it is copied once, and a young
-        # generation that holds a library's compile whole needs no collection at all.
         "-XX:InitialRAMPercentage=6",
-        f"-XX:MaxNewSize={480 * max(1, usable_cores() // 4)}m",
+        f"-XX:MaxNewSize={young_megabytes}m",
         "-XX:-UseAdaptiveSizePolicy",
-        "-XX:+AlwaysTenure",
+        "-XX:+AlwaysTenure",  # what outlives one collection lives to the end of the compile
         "-XX:SurvivorRatio=60",
         "-XX:MetaspaceSize=96m",  # the default is reached, and paid for with a collection, in the first compile
         "-XX:-UsePerfData",
@@ -50,7 +50,7 @@ def tuning(resident: bool) -> list[str]:
     ]
     if sys.platform == "linux":
         flags.append("-XX:+UseTransparentHugePages")
-    return flags + ([] if resident else [_ONE_OFF])
+    return [*flags, *(optimiser.FLAGS if resident else [optimiser.NEVER])]
 
 
 def running_jdk() -> Jdk | None:
@@ -105,8 +105,10 @@ def boot(image: Image, flags: Sequence[str]) -> None:
         raise JkilnError(
             f"cannot start the JVM of {image.jdk.home}: {error}", None, ExitCode.SYSTEM
         ) from None
+    _jdk, _resident = image.jdk, optimiser.NEVER not in flags
+    if _resident:
+        optimiser.hold(image.library)
     jpype._core.initializeResources()
-    _jdk, _resident = image.jdk, _ONE_OFF not in flags
     memo.on_release(lambda: java_class("jkiln.host.Memory").forget())
 
 

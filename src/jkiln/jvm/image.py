@@ -1,7 +1,7 @@
 """What a hosted JVM starts from: the JDK, jkiln's adapter module, and an ahead-of-time cache of both.
 
-The cache (JEP 483, JEP 515) holds javac's classes, loaded and linked, with method profiles. It is recorded
-once per JDK and version of jkiln, by a training run of `jkiln.jvm.warmup`.
+The cache holds javac's classes, loaded and linked (JEP 483). It is recorded once per JDK and
+version of jkiln, by a training run of `jkiln.jvm.warmup`.
 """
 
 from __future__ import annotations
@@ -40,6 +40,13 @@ _OPENED = (
     *(f"java.base/{name}" for name in ("java.io", "java.lang", "java.util", "sun.nio.fs")),
     *(f"jdk.compiler/com.sun.tools.javac.{name}" for name in ("code", "comp", "util")),
 )
+_FIXED_FLAGS = (
+    f"--add-modules={MODULE}",
+    *EXPORTS,
+    *(f"--add-opens={package}={MODULE}" for package in _OPENED),
+    f"--enable-native-access=ALL-UNNAMED,{MODULE}",
+    "-XX:+UseCompactObjectHeaders",  # javac's objects are small, so this saves a seventh of what it allocates
+)
 
 
 @dataclass(frozen=True)
@@ -59,10 +66,7 @@ class Image:
         flags = [
             f"-Djava.class.path={self.bridge}",
             f"--module-path={self.adapters}",
-            f"--add-modules={MODULE}",
-            *EXPORTS,
-            *(f"--add-opens={package}={MODULE}" for package in _OPENED),
-            f"--enable-native-access=ALL-UNNAMED,{MODULE}",
+            *_FIXED_FLAGS,
             f"-Dapplication.home={self.jdk.home}",  # makes javac's default class path ".", as its launcher does
         ]
         return flags + ([f"-XX:AOTCache={self.ahead_of_time}"] if self.ahead_of_time else [])
@@ -90,7 +94,8 @@ def prepare(caller: Caller) -> Image:
 
 def cache_file(adapters: Path, bridge: Path) -> Path:
     """Where the ahead-of-time cache of these jars is kept. It fits them only at this path."""
-    return adapters.with_name(f"{bridge.stem}-{zlib.crc32(os.fsencode(adapters)):08x}.aot")
+    key = zlib.crc32(os.fsencode(f"{adapters} {_FIXED_FLAGS}"))
+    return adapters.with_name(f"{bridge.stem}-{key:08x}.aot")
 
 
 def _record(image: Image, scratch: Path, caller: Caller) -> Path:

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from jkiln.caller import Cancellation, Cancelled
-from jkiln.jvm import host
+from jkiln.jvm import host, optimiser
 from jkiln.jvm.anchor import Anchor
 from jkiln.jvm.job import Chunk, Cut, Job, Lookups, Output, Run, Split, read_diagnostic, read_transcript
 
@@ -110,6 +110,7 @@ def _account(job: Job, anchor: Anchor | None, seconds: float) -> None:
     History.seconds += seconds
     if seconds < LONG_RUN_SECONDS:
         return
+    optimiser.release()
     host.tidy()
     repeatable = job.extension is None and (job.split is None or len(job.arguments) > 20)
     if anchor and repeatable and (History.longest is None or seconds > History.longest[0]):

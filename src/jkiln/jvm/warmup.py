@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from jkiln.caller import Cancellation, Cancelled
-from jkiln.jvm import host
+from jkiln.jvm import host, optimiser
 from jkiln.jvm.anchor import Anchor
 from jkiln.jvm.image import ADAPTER_SOURCES, EXPORTS
 from jkiln.jvm.javac import History, NeedsIsolation, run_job
@@ -45,6 +45,7 @@ def is_due() -> bool:
 def warm(cancellation: Cancellation) -> None:
     """Repeats the longest real compile, or the exercises, until the optimising compiler has seen enough."""
     host.adopt_thread()
+    optimiser.release()
     with contextlib.suppress(Cancelled, NeedsIsolation):
         while is_due():
             for job in exercises(_SAMPLE.parent):
