@@ -47,11 +47,7 @@ class Library:
 
 
 COMMONS_LANG = Library("Commons Lang", "org.apache.commons:commons-lang3:3.20.0")
-COMMONS_COLLECTIONS = Library(
-    "Commons Collections",
-    "org.apache.commons:commons-collections4:4.5.0",
-    ("commons-codec:commons-codec:1.17.1",),
-)
+COMMONS_IO = Library("Commons IO", "commons-io:commons-io:2.21.0")
 GUAVA = Library(
     "Guava",
     "com.google.guava:guava:33.5.0-jre",

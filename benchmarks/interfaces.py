@@ -42,11 +42,11 @@ def inputs() -> Iterator[Input]:
     jars = sorted(corpus.peer("gradle", GRADLE_VERSION).rglob("*.jar"))[:JARS]
     user = tiny.replace("words.size()", "com.google.common.collect.ImmutableSet.copyOf(words).size()")
     yield Input(f"One file, {JARS} jars", {"Tiny.java": user}, jars, 5, 20, 1, 15)
-    library = corpus.COMMONS_COLLECTIONS
+    library = corpus.COMMONS_IO
     sources = {str(path.relative_to(library.root)): path.read_text("utf-8") for path in library.sources}
     yield Input(library.title, sources, library.class_path, 3, 3, 2, 6)
     copies = {
-        name.replace("/collections4/", f"/copy{n}/"): text.replace(".collections4", f".copy{n}")
+        name.replace("/commons/io/", f"/commons/io{n}/"): text.replace(".commons.io", f".commons.io{n}")
         for n in range(10)
         for name, text in sources.items()
     }
