@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.harness import JKILN
 from jkiln.diagnostics import JkilnError
-from jkiln.files.publish import publish, single
+from jkiln.files.publish import File, publish, single
 
 NAMES = [f"C{n}" for n in range(6)]
 KILLED = """
@@ -105,3 +105,25 @@ def test_an_output_that_cannot_be_a_file_stops_all(tmp_path, make, reason):
     with pytest.raises(JkilnError, match=f"cannot write .*/b: {reason}"):
         publish([single(tmp_path / name, b"new") for name in "ab"])
     assert os.listdir(tmp_path) == ["b"]
+
+
+def test_a_new_folder_joins_one_that_another_program_makes_meanwhile(workspace, monkeypatch):
+    replace = os.replace
+
+    def after_the_other(*paths):
+        workspace.write({"out/a/b/Theirs": "theirs"})
+        replace(*paths)
+
+    monkeypatch.setattr(os, "replace", after_the_other)
+    ours = {"a/b/One": b"1", "a/c/Two": b"2", "Three": b"3"}
+    publish(
+        [File(str(workspace / "out" / name), data, str(workspace / "out")) for name, data in ours.items()]
+    )
+    assert workspace.tree("out") == {**ours, "a/b/Theirs": b"theirs"}
+
+
+@pytest.mark.parametrize("names", [("a", "a/B"), ("a/b/C", "a/b")])
+def test_a_file_and_a_folder_of_one_name_leave_nothing(workspace, names):
+    with pytest.raises(JkilnError, match="Is a directory"):
+        publish([File(str(workspace / "out" / name), b"", str(workspace / "out")) for name in names])
+    assert not (workspace / "out").exists()

@@ -1,7 +1,8 @@
 """Replaces outputs so that a failure changes nothing and no file is ever seen half-written.
 
 Every new file is first written into a staging folder under its root. Only when all are written are they
-renamed into place. A root is locked meanwhile, so a staging folder found there belongs to a killed process.
+renamed into place, those of a new folder all at once. A root is locked meanwhile, so a staging folder found
+there belongs to a killed process.
 
 The outcome is that of writing in place, as javac does: a symbolic link is written through, a replaced file keeps
 its mode and owner, and a device or a pipe stays one.
@@ -11,6 +12,7 @@ from __future__ import annotations
 
 import contextlib
 import errno
+import functools
 import os
 import shutil
 import stat
@@ -48,8 +50,9 @@ def publish(files: Sequence[File], stale: Iterable[File] = (), touch: bool = Fal
     """
     changed: list[_Change] = []
     same: list[File] = []
+    exists = functools.cache(os.path.exists)
     for file in files:
-        old = _status(file.path)
+        old = _status(file.path) if exists(file.path.rpartition(os.sep)[0] or os.sep) else None
         if old is not None and stat.S_ISLNK(old.st_mode):
             file = single(os.path.realpath(file.path), file.content)
             old = _status(file.path)
@@ -141,7 +144,7 @@ class _Publication:
                 _write(self._path, content)
             for staged, path in moves:
                 self._path = path
-                os.replace(staged, path)
+                _rename(staged, path)
         except BaseException as error:
             self._cleanup.close()
             for folder in reversed(self._made):
@@ -152,23 +155,32 @@ class _Publication:
             raise
 
     def _stage(self, changes: list[_Change]) -> list[tuple[str, str]]:
+        """Returns the renames to make: of single files, and of new folders with all that they hold."""
+        firsts = {os.path.dirname(file.path): file for file, _ in reversed(changes)}
+        for self._path, _, root in firsts.values():
+            self._make(root)
+        tops = {folder: _highest_missing(folder) for folder in firsts}
         roots: dict[str, str] = {}  # for each folder, the folder whose staging serves it
-        for file, _ in changes:
-            folder, self._path = os.path.dirname(file.path), file.path
-            if folder not in roots:
-                self._make(folder)
-                roots[folder] = _root_for(folder, file.root)
+        for folder, (self._path, _, root) in firsts.items():
+            roots[folder] = _root_for(os.path.dirname(tops[folder]) or folder, root)
         for self._path in sorted(set(roots.values())):
             self._claim(self._path)
-        moves, made = [], set(self._made)
-        for number, (file, old) in enumerate(changes):
-            self._path = file.path
-            if file.path in made:  # for another output
+        staged: dict[str, str] = {}
+
+        def place(path: str, folder: str) -> str:
+            return staged.setdefault(path, f"{roots[folder]}{os.sep}{STAGING}{os.sep}{len(staged)}")
+
+        new = {folder: place(top, folder) + folder[len(top) :] for folder, top in tops.items() if top}
+        for self._path, stand_in in new.items():
+            os.makedirs(stand_in, exist_ok=True)
+        for (self._path, content, _), old in changes:
+            folder, name = os.path.split(self._path)
+            if self._path in self._made:  # for another output
                 raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))
-            staged = f"{roots[os.path.dirname(file.path)]}{os.sep}{STAGING}{os.sep}{number}"
-            _write(staged, file.content, old)
-            moves.append((staged, file.path))
-        return moves
+            _write(
+                f"{new[folder]}{os.sep}{name}" if folder in new else place(self._path, folder), content, old
+            )
+        return [(stand_in, path) for path, stand_in in staged.items()]
 
     def _make(self, folder: str) -> None:
         if not os.path.lexists(folder):
@@ -199,3 +211,21 @@ def _root_for(folder: str, root: str) -> str:
         raise NotADirectoryError(errno.ENOTDIR, os.strerror(errno.ENOTDIR))
     usable = os.access(folder, os.W_OK) and os.access(root, os.W_OK) and os.stat(root).st_dev == status.st_dev
     return os.path.realpath(root if usable else folder)
+
+
+def _highest_missing(folder: str) -> str:
+    """The folder or the ancestor of it that must be made first; empty if it exists."""
+    missing = ""
+    while not os.path.lexists(folder):
+        missing, folder = folder, os.path.dirname(folder)
+    return missing
+
+
+def _rename(staged: str, path: str) -> None:
+    try:
+        os.replace(staged, path)
+    except OSError:
+        if not (os.path.isdir(staged) and os.path.isdir(path)):
+            raise
+        for name in os.listdir(staged):  # another process has made the folder meanwhile
+            _rename(os.path.join(staged, name), os.path.join(path, name))
