@@ -20,7 +20,7 @@ from jkiln.bpf.model.declarations import Program, World
 from jkiln.bpf.model.types import simple_name
 from jkiln.caller import Caller
 from jkiln.diagnostics import Diagnostic, ExitCode, JkilnError
-from jkiln.jvm.job import Extension, MemorySource, Output, Run
+from jkiln.jvm.job import Extension, Location, MemorySource, Output, Run
 
 Javac = Callable[[tuple[MemorySource, ...], Extension], Run]
 
@@ -105,7 +105,7 @@ def translate(
 def generate(analysis: Analysis, settings: Settings, caller: Caller) -> tuple[list[Output], list[Diagnostic]]:
     """The files that join javac's, and the errors. With any of those, nothing may be published."""
     assert analysis.world is not None
-    classes = {o.name: o for o in analysis.run.outputs if o.location.startswith("CLASS_OUTPUT")}
+    classes = {o.name: o for o in analysis.run.outputs if o.location is Location.CLASSES}
     outputs: list[Output] = []
     errors: list[Diagnostic] = []
     texts = []
@@ -136,7 +136,13 @@ def generate(analysis: Analysis, settings: Settings, caller: Caller) -> tuple[li
             texts.append(file.text)
     if settings.dump_file is not None and texts:
         outputs.append(
-            Output(str(settings.dump_file), "DUMP", settings.dump_file.name, None, "\n".join(texts).encode())
+            Output(
+                str(settings.dump_file),
+                Location.ELSEWHERE,
+                settings.dump_file.name,
+                None,
+                "\n".join(texts).encode(),
+            )
         )
     return outputs, list(dict.fromkeys(errors))
 
@@ -158,9 +164,9 @@ def _c_outputs(
     outputs = []
     if settings.generated_sources is not None:
         outputs.append(
-            Output(str(settings.generated_sources / name), "SOURCE_OUTPUT", name, own.source, text)
+            Output(str(settings.generated_sources / name), Location.SOURCES, name, own.source, text)
         )
     if settings.dump_beside_source:
         path = (caller.directory / program.place.source.path).resolve().with_name(os.path.basename(name))
-        outputs.append(Output(str(path), "DUMP", path.name, own.source, text))
+        outputs.append(Output(str(path), Location.ELSEWHERE, path.name, own.source, text))
     return outputs

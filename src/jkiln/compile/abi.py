@@ -25,7 +25,7 @@ from jkiln.header.compiler import compile_headers
 from jkiln.header.prune import strip_classes
 from jkiln.header.request import HeaderRequest, HeaderResult
 from jkiln.jvm.host import usable_cores
-from jkiln.jvm.job import Output, Run
+from jkiln.jvm.job import Location, Output, Run
 
 CORES_FOR_BOTH = 4
 
@@ -121,8 +121,8 @@ def _headers(request: CompileRequest, line: CommandLine, caller: Caller) -> tupl
 def _stripped(outputs: Sequence[Output]) -> dict[str, bytes]:
     by_module: dict[str, dict[str, bytes]] = {}
     for output in outputs:
-        if output.location.startswith("CLASS_OUTPUT") and output.name.endswith(".class"):
-            module = output.location.partition("[")[2].replace("]", "/")
+        if output.location is Location.CLASSES and output.name.endswith(".class"):
+            module = f"{output.module}/" if output.module else ""
             by_module.setdefault(module, {})[output.name] = output.content
     return {
         module + path: content

@@ -16,7 +16,7 @@ from jkiln.diagnostics import Diagnostic
 from jkiln.header.request import HeaderRequest, SourceInput
 from jkiln.header.reuse import read_source
 from jkiln.header.syntax.parser import without_bodies
-from jkiln.jvm.job import Extension, MemorySource, Run
+from jkiln.jvm.job import Extension, Location, MemorySource, Run
 from jkiln.jvm.rewrites import RewriteWatcher
 
 _SERVICE = "META-INF/services/javax.annotation.processing.Processor"
@@ -53,12 +53,12 @@ def process(wanted: HeaderRequest, line: CommandLine, caller: Caller) -> tuple[R
     generated = [
         SourceInput(
             output.name,
-            os.path.join(os.sep, output.location, output.name),
+            os.path.join(os.sep, output.location.value, output.module or "", output.name),
             output.content.decode(wanted.options.encoding, "replace"),
-            output.location.partition("[")[2].removesuffix("]") or None,
+            output.module,
         )
         for output in run.outputs
-        if output.location.startswith("SOURCE_OUTPUT") and output.name.endswith(".java")
+        if output.location is Location.SOURCES and output.name.endswith(".java")
     ]
     return run, dataclasses.replace(wanted, sources=(*wanted.sources, *generated))
 

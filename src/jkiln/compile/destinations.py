@@ -17,7 +17,7 @@ from jkiln.compile.request import CompileRequest
 from jkiln.diagnostics import JkilnError, UsageError
 from jkiln.files.bounded import read_bounded
 from jkiln.files.publish import File, single
-from jkiln.jvm.job import Output
+from jkiln.jvm.job import Location, Output
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,8 @@ class Destinations:
 
     def files(self, outputs: Sequence[Output]) -> list[File]:
         if self.scratch is not None:
-            unpublished = ("CLASS_OUTPUT",) if self.line.has("-s") else ("CLASS_OUTPUT", "SOURCE_OUTPUT")
-            outputs = [output for output in outputs if not output.location.startswith(unpublished)]
+            unpublished = (Location.CLASSES,) if self.line.has("-s") else (Location.CLASSES, Location.SOURCES)
+            outputs = [output for output in outputs if output.location not in unpublished]
         return [as_file(output) for output in outputs]
 
     def jars(self, outputs: Sequence[Output]) -> list[File]:
@@ -42,13 +42,13 @@ class Destinations:
         return [single(self.jar, write_jar(self.jar_entries(outputs), self.manifest))]
 
     def jar_entries(self, outputs: Sequence[Output]) -> dict[str, bytes]:
-        entries = {o.name: o.content for o in outputs if o.location.startswith("CLASS_OUTPUT")}
+        entries = {o.name: o.content for o in outputs if o.location is Location.CLASSES}
         if self.scratch is not None and os.path.isdir(self.scratch):
             from jkiln.compile.external import collect
 
             # What processors wrote there without the Filer.
-            entries = {o.name: o.content for o in collect(Path(self.scratch), "", "")} | entries
-        modules = {o.location for o in outputs if o.location.startswith("CLASS_OUTPUT[")}
+            entries = {o.name: o.content for o in collect(Path(self.scratch), "", Location.CLASSES)} | entries
+        modules = {o.module for o in outputs if o.location is Location.CLASSES and o.module}
         if len(modules) > 1:
             raise UsageError(f"a jar holds one module, and this compile has {len(modules)}", "use -d alone")
         return entries
@@ -79,7 +79,7 @@ def unbuilt_modules(request: CompileRequest, line: CommandLine, caller: Caller) 
 
 
 def as_file(output: Output) -> File:
-    path, _, name, _, content = output
+    path, _, name, _, content, _ = output
     root = path.removesuffix(os.sep + name.replace("/", os.sep))
     beside_source = len(root) == len(path)
     return File(path, content, os.path.dirname(path) if beside_source else root or os.sep)

@@ -13,10 +13,10 @@ from jkiln.caller import Caller
 from jkiln.compile import argfiles
 from jkiln.compile.options import SOURCE, CommandLine, option
 from jkiln.compile.searchpaths import elements
-from jkiln.jvm.job import Chunk, Earlier, MemorySource, Output, Run
+from jkiln.jvm.job import Chunk, Earlier, Location, MemorySource, Output, Run
 from jkiln.jvm.process import run_verbatim
 
-LOCATIONS = {"-d": "CLASS_OUTPUT", "-s": "SOURCE_OUTPUT", "-h": "NATIVE_HEADER_OUTPUT"}
+LOCATIONS = {"-d": Location.CLASSES, "-s": Location.SOURCES, "-h": Location.NATIVE_HEADERS}
 # The first is among the arguments already, and the second is for `java`, which runs javac in legacy mode.
 _EXPANDED = ("JDK_JAVAC_OPTIONS", "JDK_JAVA_OPTIONS")
 
@@ -139,10 +139,10 @@ def _within(folder: Path, name: str) -> Path:
 
 def _in_its_module(output: Output) -> Output:
     module, _, name = output.name.partition("/")
-    return output._replace(location=f"{output.location}[{module}]", name=name) if name else output
+    return output._replace(module=module, name=name) if name else output
 
 
-def collect(folder: Path, destination: str, location: str) -> list[Output]:
+def collect(folder: Path, destination: str, location: Location) -> list[Output]:
     """The files under `folder`, as outputs bound for `destination`."""
     names = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
     return [

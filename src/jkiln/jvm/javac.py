@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from jkiln.caller import Cancellation, Cancelled
 from jkiln.jvm import host, optimiser
 from jkiln.jvm.anchor import Anchor
-from jkiln.jvm.job import Chunk, Cut, Job, Lookups, Output, Run, Split, read_diagnostic, read_transcript
+from jkiln.jvm.job import Chunk, Cut, Job, Lookups, Run, Split, read_diagnostic, read_output, read_transcript
 
 # As in Compilation.java.
 _CANCELLED = -1
@@ -124,11 +124,7 @@ def _read(exit_code: int, reports: Sequence[_Report], job: Job, anchor: Anchor |
     diagnostics = tuple(read_diagnostic(fields, cut) for fields in reports[0].diagnostics)
     if anchor:
         transcript = tuple(Chunk(c.stream, anchor.cut_bytes(c.data, job.locale.charset)) for c in transcript)
-    outputs = tuple(
-        Output(path, location, name, source and cut(source), content)
-        for report in reports
-        for path, location, name, source, content in report.outputs
-    )
+    outputs = tuple(read_output(fields, cut) for report in reports for fields in report.outputs)
     extension_result = None if job.extension is None else job.extension.result()
     return Run(exit_code, transcript, diagnostics, outputs, extension_result)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import enum
+import functools
 import struct
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -37,16 +38,24 @@ class MemorySource(NamedTuple):
     text: str
 
 
+class Location(enum.Enum):
+    """By javac's names for them, but for the last."""
+
+    CLASSES = "CLASS_OUTPUT"
+    SOURCES = "SOURCE_OUTPUT"
+    NATIVE_HEADERS = "NATIVE_HEADER_OUTPUT"
+    ELSEWHERE = ""
+
+
 class Output(NamedTuple):
     """A file that javac would have written."""
 
     path: str  # absolute
-    location: (
-        str  # javac's name for it: CLASS_OUTPUT, SOURCE_OUTPUT, NATIVE_HEADER_OUTPUT, or one with "[module]"
-    )
+    location: Location
     name: str  # under that location, with forward slashes
     source: str | None  # the source that it came from, as the arguments name it
     content: bytes
+    module: str | None = None  # where the location has a folder for each
 
 
 class Extension(Protocol):
@@ -111,6 +120,20 @@ class Run:
     obstacle: str | None = None
     ordinary: bool = True
     banner: tuple[Chunk, ...] = ()  # the start of the transcript, which the JVM printed before javac ran
+
+
+def read_output(fields: Sequence[Any], cut: Cut) -> Output:
+    path, place, name, source, content = fields
+    location, module = _read_location(place)
+    return Output(path, location, name, source and cut(source), content, module)
+
+
+@functools.lru_cache(maxsize=64)
+def _read_location(name: str) -> tuple[Location, str | None]:
+    """javac writes a module's part of a location as "CLASS_OUTPUT[module]"."""
+    kind, _, module = name.partition("[")
+    known = (location for location in Location if location.value == kind)
+    return next(known, Location.ELSEWHERE), module.removesuffix("]") or None
 
 
 def read_diagnostic(fields: Sequence[Any], cut: Cut) -> Diagnostic:

@@ -23,7 +23,7 @@ from jkiln.compile.modes.graph import Module
 from jkiln.compile.options import CommandLine
 from jkiln.compile.searchpaths import elements
 from jkiln.diagnostics import JkilnError
-from jkiln.jvm.job import Output
+from jkiln.jvm.job import Location, Output
 
 SERVICES = "META-INF/services"
 _QUALIFIED_NAME = re.compile(
@@ -41,7 +41,7 @@ class Descriptor:
 def infer(
     name: str, outputs: Sequence[Output], modules: Mapping[str, Module], line: CommandLine, caller: Caller
 ) -> Descriptor:
-    contents = [o.content for o in outputs if o.location == "CLASS_OUTPUT" and o.name.endswith(".class")]
+    contents = [o.content for o in outputs if o.location is Location.CLASSES and o.name.endswith(".class")]
     classes = {seen.name: seen for seen in map(read_class, contents)}
     own = {package_of(each) for each in classes if not each.endswith("package-info")}
     exporters: dict[str, str] = {}
