@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from jkiln import api
@@ -24,3 +26,28 @@ def test_a_success_lists_its_files(workspace):
 def test_jkilns_own_errors_are_raised(workspace):
     with pytest.raises(api.JkilnError, match="cannot read the manifest nope"):
         api.javac(["A.java"], directory=workspace.path, jar="a.jar", manifest="nope")
+
+
+SLOW_EXIT = """
+import time
+from jkiln import api
+from jkiln.jvm import host
+
+class Lingering:
+    def __del__(self, sleep=time.sleep):
+        sleep(1)
+
+assert api.javac(["-d", "out", "A.java"], incremental=True, server=False).ok
+java, lingering = host.java_class, Lingering()
+gc = java("java.lang.System").class_.getMethod("gc")
+collect = java("java.lang.invoke.MethodHandles").publicLookup().unreflect(gc)
+task = java("java.lang.invoke.MethodHandleProxies").asInterfaceInstance(java("java.lang.Runnable"), collect)
+milliseconds = java("java.util.concurrent.TimeUnit").MILLISECONDS
+java("java.util.concurrent.CompletableFuture").delayedExecutor(400, milliseconds).execute(task)
+"""
+
+
+def test_a_collection_while_the_callers_python_ends(workspace):
+    workspace.write({"A.java": "class A {}"})
+    done = workspace.run(sys.executable, "-c", SLOW_EXIT)
+    assert (done.returncode, done.stderr) == (0, "")

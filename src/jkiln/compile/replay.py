@@ -31,8 +31,8 @@ def replay(
     files = [trace.files[name] for name in sources if name in trace.files]
     events = [*trace.opening, *(event for file in files for event in file.parsing)]
     if order_matters(trace):
-        events += _entering(trace)
-        events += _Pipeline(trace).run()
+        events += entering_order(trace)
+        events += Pipeline(trace).run()
     else:
         events += trace.entering
         events += (event for file in files for step in (file.entering, *file.noisy_steps) for event in step)
@@ -41,7 +41,7 @@ def replay(
     return (Chunk(Stream.ERR, text.encode(charset, "replace")),) if text else (), tuple(diagnostics)
 
 
-def _entering(trace: Trace) -> Iterator[Event]:
+def entering_order(trace: Trace) -> Iterator[Event]:
     pending: dict[str | None, Iterator[Event]] = {None: iter(trace.entering)}
     pending.update((name, iter(file.entering)) for name, file in trace.files.items())
     for name in trace.order.entering:
@@ -51,7 +51,7 @@ def _entering(trace: Trace) -> Iterator[Event]:
         yield from rest
 
 
-class _Pipeline:
+class Pipeline:
     def __init__(self, trace: Trace) -> None:
         self._queue = trace.order.queue
         self._nodes = {node.id: node for file in trace.files.values() for node in file.nodes}

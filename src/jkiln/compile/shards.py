@@ -20,14 +20,17 @@ from jkiln.compile.options import CLASS_NAME, CommandLine
 from jkiln.compile.runner import run_javac
 from jkiln.diagnostics import plural
 from jkiln.files.memo import Memo
-from jkiln.jvm import host
+from jkiln.jvm import host, optimiser
 from jkiln.jvm.javac import History
 from jkiln.jvm.job import HAS_ERRORS, Earlier, MemorySource, Run, Split
 from jkiln.jvm.locales import locale_of
 
 MOST_SHARDS = 8  # past this the part that every shard repeats outweighs the rest
 BYTES_PER_SHARD = 120_000
-OPTIMISING_SECONDS = 8  # of compiling, during which a resident JVM's own optimiser keeps one core busy
+# A resident JVM's own compilers keep one core busy: the quick one for the first so many bytes of source, and the
+# optimiser for so many seconds of compiling.
+QUICK_COMPILER_BYTES = 5_000_000
+OPTIMISING_SECONDS = 6
 
 # Options known to leave each class's compilation independent of the others.
 SELECTIVE_OPTIONS = frozenset((
@@ -68,7 +71,8 @@ def javac_name(source: str) -> str:
 
 
 def shard_count(size: int, sources: int, jobs: int | None, caller: Caller) -> int:
-    idle = host.usable_cores() - _busy[0] - (caller.resident and History.seconds < OPTIMISING_SECONDS)
+    warming = size < QUICK_COMPILER_BYTES if optimiser.is_held() else History.seconds < OPTIMISING_SECONDS
+    idle = host.usable_cores() - _busy[0] - (caller.resident and warming)
     wanted = jobs or min(MOST_SHARDS, idle, size // BYTES_PER_SHARD)
     return max(1, min(wanted, sources))
 
@@ -138,6 +142,6 @@ def _size(line: CommandLine, caller: Caller, memory_sources: Sequence[MemorySour
     with contextlib.suppress(OSError):  # javac names a missing source
         for source in line.sources:
             size += os.stat(os.path.join(caller.directory, source)).st_size
-            if size > MOST_SHARDS * BYTES_PER_SHARD:
+            if size > QUICK_COMPILER_BYTES:
                 break
     return size

@@ -5,6 +5,7 @@ It serves every caller, so nothing that runs in it may depend on its directory, 
 
 from __future__ import annotations
 
+import atexit
 import os
 import sys
 import threading
@@ -33,16 +34,19 @@ def usable_cores() -> int:
 
 def tuning(resident: bool) -> list[str]:
     """Flags for speed and footprint, of a JVM that will compile again or of one that will not."""
-    # A young generation that holds a library's compile whole needs no collection. But touching that much memory for
-    # the first time costs more than the collections do.
-    young_megabytes = (480 if resident else 48) * max(1, usable_cores() // 4)
+    scale = max(1, usable_cores() // 4)
     flags = [
         "-Xlog:disable",
         "-XX:InitialRAMPercentage=6",
-        f"-XX:MaxNewSize={young_megabytes}m",
-        "-XX:-UseAdaptiveSizePolicy",
+        # A young generation that holds a library's compile whole needs no collection. But touching that much
+        # memory for the first time costs more than the collections do, so it starts small and only ever grows.
+        f"-XX:NewSize={48 * scale}m",
+        f"-XX:MaxNewSize={480 * scale}m",
+        "-XX:YoungGenerationSizeSupplement=0",
+        "-XX:GCTimeRatio=9999",
         "-XX:+AlwaysTenure",  # what outlives one collection lives to the end of the compile
-        "-XX:SurvivorRatio=60",
+        "-XX:InitialSurvivorRatio=60",
+        "-XX:MinSurvivorRatio=60",
         "-XX:MetaspaceSize=96m",  # the default is reached, and paid for with a collection, in the first compile
         "-XX:-UsePerfData",
         "-XX:-OmitStackTraceInFastThrow",
@@ -109,6 +113,8 @@ def boot(image: Image, flags: Sequence[str]) -> None:
     if _resident:
         optimiser.hold(image.library)
     jpype._core.initializeResources()
+    # After a collection this thread calls into Python, which aborts the process if Python is ending.
+    atexit.register(lambda: java_class("org.jpype.ref.JPypeReferenceQueue").getInstance().stop())
     memo.on_release(lambda: java_class("jkiln.host.Memory").forget())
 
 

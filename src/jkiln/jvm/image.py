@@ -1,7 +1,7 @@
 """What a hosted JVM starts from: the JDK, jkiln's adapter module, and an ahead-of-time cache of both.
 
-The cache holds javac's classes, loaded and linked (JEP 483). It is recorded once per JDK and
-version of jkiln, by a training run of `jkiln.jvm.warmup`.
+The cache (JEP 483, JEP 515) holds javac's classes, loaded and linked, with method profiles. It is recorded
+once per JDK and version of jkiln, by a training run of `jkiln.jvm.warmup`.
 """
 
 from __future__ import annotations

@@ -16,14 +16,15 @@ NEVER = "-XX:TieredStopAtLevel=1"
 FLAGS = (
     # javac's time is spread over thousands of methods. With less inlining they are optimised in a third of the
     # time, and run as fast.
-    "-XX:FreqInlineSize=80",
-    "-XX:InlineSmallCode=800",
-    "-XX:MaxInlineLevel=9",
-    # The ahead-of-time cache's profiles would keep whatever its short training did not optimise waiting.
+    "-XX:FreqInlineSize=50",
+    "-XX:InlineSmallCode=500",
+    "-XX:MaxInlineLevel=6",
+    # Otherwise a method that the short training of the ahead-of-time cache did not optimise hardly ever is.
     "-XX:+UnlockDiagnosticVMOptions",
-    "-XX:-AOTReplayTraining",
+    "-XX:Tier0ProfileDelayFactor=1",
+    "-XX:Tier2ProfileDelayFactor=1",
 )
-MOST_HELD_SECONDS = 5  # a first compile that takes longer earns the optimiser back
+MOST_HELD_SECONDS = 8  # a first compile that takes longer earns the optimiser back
 _HELD, _ALL = 2, 4
 
 _released = threading.Event()
@@ -38,9 +39,15 @@ def hold(library: Path) -> None:
 
     def resume() -> None:
         _released.wait(MOST_HELD_SECONDS)
+        release()
         highest_tier.value = _ALL
 
     threading.Thread(target=resume, daemon=True).start()
+
+
+def is_held() -> bool:
+    """Or will be, as soon as the JVM starts."""
+    return not _released.is_set()
 
 
 def release() -> None:

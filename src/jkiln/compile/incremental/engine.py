@@ -19,7 +19,7 @@ from jkiln.compile import shards
 from jkiln.compile.destinations import unbuilt_modules
 from jkiln.compile.incremental.ledger import Ledger
 from jkiln.compile.incremental.libraries import Libraries, Paths
-from jkiln.compile.incremental.partial import ERRORS, NeedsFull
+from jkiln.compile.incremental.partial import NeedsFull
 from jkiln.compile.incremental.selective import Update, check_packages
 from jkiln.compile.incremental.sources import Source, are_as_read, read_sources
 from jkiln.compile.incremental.state import EarlierFiles, State, by_source, name_clash, updated_packages
@@ -30,7 +30,7 @@ from jkiln.compile.searchpaths import module_sources
 from jkiln.diagnostics import JkilnError, plural
 from jkiln.files.memo import Memo
 from jkiln.files.publish import File, publish
-from jkiln.jvm.job import Run, Split
+from jkiln.jvm.job import HAS_ERRORS, Run, Split
 from jkiln.jvm.locales import locale_of
 from jkiln.jvm.sourcejar import JVM_VARIABLES
 from jkiln.toolchain.jdk import find_jdk
@@ -159,7 +159,9 @@ class Target:
         why: str,
     ) -> tuple[Run, str]:
         size = sum(len(source.content) for source in sources.values())
-        count = 1 if why.startswith(ERRORS) else shards.shard_count(size, len(sources), request.jobs, caller)
+        count = (
+            1 if why.startswith(HAS_ERRORS) else shards.shard_count(size, len(sources), request.jobs, caller)
+        )
         path_outline = paths.outline
         while True:
             split = Split(count, whole=count == 1, records_uses=True)

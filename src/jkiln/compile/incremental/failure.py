@@ -10,7 +10,7 @@ import dataclasses
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from jkiln.compile.replay import _entering, _Pipeline, replay
+from jkiln.compile.replay import Pipeline, entering_order, replay
 from jkiln.diagnostics import Diagnostic, ExitCode, Severity
 from jkiln.jvm.job import Chunk, Run, Stream
 from jkiln.jvm.trace import Event, FileTrace, Need, Order, Printed, Trace
@@ -98,7 +98,7 @@ def failed_run(
     """The `unfinished` nodes were not generated, so nothing is known of them past their first error."""
     events = [*trace.opening, *(event for name in sources for event in trace.files[name].parsing)]
     if not errors_in(events):
-        events += _entering(trace)
+        events += entering_order(trace)
         events += _analysis(trace, unfinished, bool(errors_in(events)))
     count, wording = len(errors_in(events)), trace.wording
     if not 0 < count <= wording.most_errors:
@@ -139,7 +139,7 @@ def _analysis(trace: Trace, unfinished: Collection[str], failed: bool) -> Iterat
         else file
         for name, file in trace.files.items()
     }
-    for event in _Pipeline(dataclasses.replace(trace, files=marked)).run():
+    for event in Pipeline(dataclasses.replace(trace, files=marked)).run():
         if not isinstance(event, Need):
             failed = failed or bool(errors_in([event]))
             yield event

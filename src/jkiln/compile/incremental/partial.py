@@ -16,10 +16,8 @@ from jkiln.compile.incremental.sources import Source, are_as_read, is_descriptor
 from jkiln.compile.incremental.state import EarlierFiles, State, has_auxiliary
 from jkiln.compile.options import SOURCE, CommandLine, option
 from jkiln.compile.runner import run_javac
-from jkiln.jvm.job import Run, Split
+from jkiln.jvm.job import HAS_ERRORS, Run, Split
 from jkiln.jvm.trace import TRACE_ERRORS, UNKEPT, FileTrace
-
-ERRORS = "there are errors"  # as in Trace.java
 
 
 class NeedsFull(Exception):
@@ -90,7 +88,7 @@ class PartialJavac:
             run = run_javac(
                 line, self._caller, tuple(s.in_memory for s in sources if s.in_memory), None, split, earlier
             )
-        if run.obstacle == ERRORS and count > 1:
+        if run.obstacle == HAS_ERRORS and count > 1:
             return self._run_javac(given, compiled, jobs=1)
         if run.trace is None or run.trace.files.keys() != compiled:
             raise NeedsFull(run.obstacle or "a source is named twice")

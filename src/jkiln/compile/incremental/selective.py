@@ -24,7 +24,7 @@ from jkiln.compile.incremental.impact import Changes
 from jkiln.compile.incremental.ledger import Ledger
 from jkiln.compile.incremental.libraries import Paths
 from jkiln.compile.incremental.order import keeps_order
-from jkiln.compile.incremental.partial import ERRORS, NeedsFull, PartialJavac
+from jkiln.compile.incremental.partial import NeedsFull, PartialJavac
 from jkiln.compile.incremental.sources import Source, is_descriptor, size_of
 from jkiln.compile.incremental.state import (
     State,
@@ -42,7 +42,7 @@ from jkiln.compile.options import CommandLine
 from jkiln.compile.replay import order_matters
 from jkiln.diagnostics import Severity
 from jkiln.header.outline import MemberKind
-from jkiln.jvm.job import Output, Run
+from jkiln.jvm.job import HAS_ERRORS, Output, Run
 from jkiln.jvm.locales import locale_of
 from jkiln.jvm.trace import COMPACT, UNKEPT, Trace
 
@@ -291,7 +291,7 @@ class Update:
         if not self._order_is_current and order_matters(trace):
             run = self._compile(enter_all=True)
             if run.trace is None or run.exit_code:
-                raise NeedsFull(ERRORS)
+                raise NeedsFull(HAS_ERRORS)
             trace = dataclasses.replace(self._merged_trace(run), order=run.trace.order)
             self._order_is_current = True
         assert run.lookups is not None
@@ -324,9 +324,9 @@ class Update:
         try:
             return self._failed_run(run)
         except Unsure as reason:
-            raise NeedsFull(f"{ERRORS}, and {reason}") from None
+            raise NeedsFull(f"{HAS_ERRORS}, and {reason}") from None
         except RecursionError:
-            raise NeedsFull(f"{ERRORS}, and classes extend one another too deeply") from None
+            raise NeedsFull(f"{HAS_ERRORS}, and classes extend one another too deeply") from None
 
     def _failed_run(self, run: Run) -> Run:
         assert run.trace is not None

@@ -4,19 +4,19 @@ import com.sun.tools.javac.file.CacheFSInfo;
 import com.sun.tools.javac.file.FSInfo;
 import com.sun.tools.javac.util.Context;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 
 /**
  * Jars kept open between compiles, as one compile sees them. A jar is reused only while its inode, size
@@ -63,29 +63,54 @@ final class Archives extends CacheFSInfo {
         }
     }
 
+    /** A folder of a jar, listed when it is first needed. */
+    private static final class Folder {
+        private record Listing(List<Path> files, Map<String, Folder> folders) {}
+
+        private final Path path;
+        private volatile Listing listing;
+
+        Folder(Path path) {
+            this.path = path;
+        }
+
+        Listing listing() throws IOException {
+            if (listing == null) {
+                Listing found = new Listing(new ArrayList<>(), new HashMap<>());
+                try (DirectoryStream<Path> entries = Files.newDirectoryStream(path)) {
+                    for (Path entry : entries) {
+                        if (Files.isDirectory(entry)) {
+                            found.folders.put(entry.getFileName().toString(), new Folder(entry));
+                        } else {
+                            found.files.add(entry);
+                        }
+                    }
+                }
+                listing = found;
+            }
+            return listing;
+        }
+    }
+
     /** A jar as one release sees it. */
     static final class View {
         private final FileSystem zip;
-        private final Map<String, List<Path>> packages = new ConcurrentHashMap<>();
+        private final Folder root;
 
         private View(FileSystem zip) {
             this.zip = zip;
+            this.root = new Folder(zip.getPath("/"));
         }
 
-        /** The files of a folder such as "/java/util". */
-        List<Path> files(String folder) throws IOException {
-            List<Path> files = packages.get(folder);
-            if (files == null) {
-                Path inside = zip.getPath(folder);
-                if (!Files.isDirectory(inside)) {
+        /** The files of a package. Each jar is asked about every package, and most lack its first part or two. */
+        List<Path> files(String[] packageParts) throws IOException {
+            Folder folder = root;
+            for (String part : packageParts) {
+                if ((folder = folder.listing().folders.get(part)) == null) {
                     return List.of();
                 }
-                try (Stream<Path> entries = Files.list(inside)) {
-                    files = entries.filter(Files::isRegularFile).toList();
-                }
-                packages.put(folder, files);
             }
-            return files;
+            return folder.listing().files;
         }
 
         boolean has(String name) {

@@ -141,13 +141,13 @@ final class HostFileManager extends JavacFileManager {
             return super.list(location, packageName, kinds, recurse);
         }
         List<JavaFileObject> found = new ArrayList<>();
-        String folder = "/" + packageName.replace('.', '/');
+        String[] parts = packageName.isEmpty() ? new String[0] : packageName.split("\\.");
         for (Element element : elements()) {
             if (element.jar == null) {
                 super.list(element, packageName, kinds, false).forEach(found::add);
                 continue;
             }
-            for (Path file : element.jar.files(folder)) {
+            for (Path file : element.jar.files(parts)) {
                 if (kinds.contains(getKind(file))) {
                     found.add(PathFileObject.forJarPath(this, file, element.path));
                 }
