@@ -25,11 +25,12 @@ def library_arguments(bench: Bench, library: Library) -> list[str]:
 
 
 def compiler(bench: Bench, *command: str, cold: bool = False) -> Contender:
-    """Into an empty folder each time, and only once the server has gone quiet or, if `cold`, gone."""
+    """Into an empty folder each time, and if `cold` with no server running."""
 
     def prepare() -> None:
         shutil.rmtree(bench.folder / "out", ignore_errors=True)
-        bench.stop_server() if cold else bench.await_quiet()
+        if cold:
+            bench.stop_server()
 
     return Contender(lambda: bench.run(*command, "-d", "out"), prepare)
 
@@ -87,7 +88,7 @@ def large(bench: Bench, library: Library) -> Iterator[Row]:
             lambda: bench.run(JKILN, "javac", *arguments, "-d", "out"),
             lambda: shutil.rmtree(bench.folder / "out", ignore_errors=True),
         )
-        return [timed(step) for _ in range(5)]
+        return [timed(step, quiet=False) for _ in range(5)]
 
     series = [statistics.median(column) for column in zip(*(in_a_row() for _ in range(3)), strict=True)]
     for index, (place, target) in {0: ("1st", 2), 1: ("2nd", None), 4: ("5th", None)}.items():

@@ -1,7 +1,7 @@
 """Timing and reporting that every suite shares.
 
 A suite is a module with `TITLE` and `measure(bench) -> Iterable[Row]`. Contenders run in turns, so that a
-noisy minute costs them alike, and each figure is a median.
+noisy minute costs them alike. Each starts on a quiet machine, and each figure is a median.
 """
 
 from __future__ import annotations
@@ -21,6 +21,7 @@ from benchmarks.corpus import CALLER, COMMONS_LANG
 from jkiln.toolchain.cache import cache_root
 
 JKILN = str(Path(sys.executable).with_name("jkiln"))
+MOST_QUIET_WAITS = 100  # of 50 ms each
 
 
 @dataclass(frozen=True)
@@ -77,15 +78,8 @@ class Bench:
         self.run(JKILN, "javac", "-d", "first", self.argfile("first.txt", COMMONS_LANG.sources))
         self.await_warm()
 
-    def await_quiet(self) -> None:
-        """Lets the server finish collecting and optimising, which would slow whoever runs next."""
-        self._await_rest(0.05)
-
     def await_warm(self) -> None:
         """Lets a new server finish the warm-up that it does when idle."""
-        self._await_rest(2.5)
-
-    def _await_rest(self, seconds: float) -> None:
         words = self.run(JKILN, "server", "status").split()
         if words[0] != "running,":
             return
@@ -95,8 +89,8 @@ class Bench:
 
         while True:
             before = ticks()
-            time.sleep(seconds)
-            if ticks() - before <= seconds * 4:
+            time.sleep(2.5)
+            if ticks() - before <= 10:
                 return
 
     def argfile(self, name: str, paths: Sequence[Path]) -> str:
@@ -124,8 +118,23 @@ def open_bench() -> Iterator[Bench]:
             bench.stop_server()
 
 
-def timed(contender: Contender) -> float:
+def await_quiet() -> None:
+    """A JVM goes on collecting and optimising after it has answered, which would slow whoever runs next."""
+
+    def busy_ticks() -> int:
+        return sum(map(int, Path("/proc/stat").read_text().split(maxsplit=4)[1:4]))
+
+    for _ in range(MOST_QUIET_WAITS):
+        before = busy_ticks()
+        time.sleep(0.05)
+        if busy_ticks() - before <= 1:
+            return
+
+
+def timed(contender: Contender, quiet: bool = True) -> float:
     contender.prepare()
+    if quiet:
+        await_quiet()
     started = time.perf_counter()
     contender.run()
     return time.perf_counter() - started
@@ -133,8 +142,10 @@ def timed(contender: Contender) -> float:
 
 def race(*contenders: Contender, rounds: int, warmups: int = 0) -> list[float]:
     """The median seconds of each."""
-    times = [[timed(contender) for contender in contenders] for _ in range(warmups + rounds)]
-    return [statistics.median(column) for column in zip(*times[warmups:], strict=True)]
+    for contender in contenders * warmups:
+        timed(contender, quiet=False)
+    times = [[timed(contender) for contender in contenders] for _ in range(rounds)]
+    return [statistics.median(column) for column in zip(*times, strict=True)]
 
 
 def resident_megabytes(pid: int, peak: bool = False) -> float:

@@ -130,11 +130,7 @@ def against_peers(bench: Bench, library: Library) -> Iterator[Row]:
     arguments = ["-g", "-cp", class_path, bench.argfile("sources.txt", sorted(ours_root.rglob("*.java")))]
 
     def emptying(folder: Path) -> Callable[[], None]:
-        def prepare() -> None:
-            shutil.rmtree(folder, ignore_errors=True)
-            bench.await_quiet()
-
-        return prepare
+        return lambda: shutil.rmtree(folder, ignore_errors=True)
 
     def update() -> str:
         return bench.run(JKILN, "javac", "--incremental", "--", "-d", ours_root.parent / "kept", *arguments)

@@ -72,7 +72,6 @@ def compare(bench: Bench, given: Input, folder: Path, worker: Worker) -> Iterato
             shutil.rmtree(folder / outputs, ignore_errors=True)
         stamp = next(_stamps)
         write(folder / SOURCE_ROOT, {name: f"{text}// {stamp}\n" for name, text in given.sources.items()})
-        bench.await_quiet()
 
     def timed(*runs: Callable[[], object], warmups: int = 0) -> list[float]:
         return race(*(Contender(run, prepare) for run in runs), rounds=given.rounds, warmups=warmups)
