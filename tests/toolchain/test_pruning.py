@@ -32,31 +32,36 @@ def left(root):
 
 
 def test_what_has_aged_goes_in_every_version(tmp_path):
-    for name, days in {"1/java/old": 31, "1/java/used": 29, "1/java/unmarked": None, "9/new/old": 31}.items():
+    for name, days in {
+        "1.0.0/java/old": 31,
+        "1.0.0/java/used": 29,
+        "1.0.0/java/unmarked": None,
+        "9.0.0/junit/old": 31,
+    }.items():
         entry(tmp_path, name, days)
-    entry(tmp_path, "1/java/.interrupted.removed", 0)
-    records = entry(tmp_path, "1/outputs", None)
+    entry(tmp_path, "1.0.0/java/.interrupted.removed", 0)
+    records = entry(tmp_path, "1.0.0/outputs", None)
     (records / "ancient").touch()
     age(records / "content", 100)
     age(records / "ancient", 400)
     pruning.prune(tmp_path)
-    assert left(tmp_path) == ["1/java/unmarked", "1/java/used", "1/outputs/content"]
-    age(tmp_path / "9/new", 2)
+    assert left(tmp_path) == ["1.0.0/java/unmarked", "1.0.0/java/used", "1.0.0/outputs/content"]
+    age(tmp_path / "9.0.0/junit", 2)
     pruning.prune(tmp_path)
-    assert not (tmp_path / "9/new").exists()
+    assert not (tmp_path / "9.0.0/junit").exists()
 
 
 def test_past_the_size_the_longest_unused_go_but_none_of_today(tmp_path):
     for days in (0, 0.5, 2, 3, 4):
-        entry(tmp_path, f"1/java/{days}", days, size=100)
+        entry(tmp_path, f"1.0.0/java/{days}", days, size=100)
     pruning.prune(tmp_path, most_bytes=300)
-    assert left(tmp_path) == ["1/java/0", "1/java/0.5", "1/java/2"]
+    assert left(tmp_path) == ["1.0.0/java/0", "1.0.0/java/0.5", "1.0.0/java/2"]
     pruning.prune(tmp_path, most_bytes=0)
-    assert left(tmp_path) == ["1/java/0", "1/java/0.5"]
+    assert left(tmp_path) == ["1.0.0/java/0", "1.0.0/java/0.5"]
 
 
 def test_a_folder_stays_while_another_process_uses_it(tmp_path):
-    folder = entry(tmp_path, "1/java/held", 0)
+    folder = entry(tmp_path, "1.0.0/java/held", 0)
     with subprocess.Popen([sys.executable, "-c", HOLD, folder], stdin=-1, stdout=-1) as holder:
         holder.stdout.readline()
         age(folder / pruning.LEASE, 99)
@@ -71,7 +76,7 @@ def test_a_folder_stays_while_another_process_uses_it(tmp_path):
 def test_links_are_not_followed(tmp_path):
     outside = entry(tmp_path, "mine/java/old", 99)
     (tmp_path / "derived").mkdir()
-    (tmp_path / "derived/1").symlink_to(tmp_path / "mine")
+    (tmp_path / "derived/1.0.0").symlink_to(tmp_path / "mine")
     pruning.prune(tmp_path / "derived")
     assert (outside / "content").exists()
 
@@ -94,3 +99,14 @@ def test_using_the_cache_prunes_it_once_a_day(workspace):
     assert use().exists() and second.exists()
     age(derived / pruning.LAST_PRUNED, 2)
     assert use().exists() and not second.exists()
+
+
+def test_others_files_and_the_ebpf_runtime_stay(tmp_path):
+    for name in ("1.0.0/java/runtime", "1.0.0/photos/old", "data/java/old"):
+        entry(tmp_path, name, 999)
+    (tmp_path / "1.0.0/java/runtime/jkiln-bpf-runtime.jar").touch()
+    (tmp_path / "data/empty").mkdir()
+    age(tmp_path / "data/empty", 999)
+    before = sorted(tmp_path.rglob("*"))
+    pruning.prune(tmp_path, most_bytes=0)
+    assert sorted(tmp_path.rglob("*")) == before

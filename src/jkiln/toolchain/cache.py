@@ -24,6 +24,7 @@ def derived_root(caller: Caller) -> Path:
 
 def derived_folder(caller: Caller, kind: str) -> Path:
     """Where this version of jkiln keeps disposable results of one kind. It may not exist yet."""
+    assert kind in pruning.KINDS
     return derived_root(caller) / __version__ / kind
 
 

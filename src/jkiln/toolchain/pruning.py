@@ -26,6 +26,10 @@ MOST_LEASES = 128  # each costs a descriptor; further folders are only marked as
 LEASE = ".lease"
 LAST_PRUNED = ".pruned"
 _REMOVED = ".removed"
+# Nothing else is jkiln's to remove, whatever else the user keeps in a folder of this name.
+KINDS = ("empty-modules", "java", "junit", "legacy", "manifests", "outputs")
+_VERSION = "[0-9]*.[0-9]*.[0-9]*"
+_HANDED_OUT = "jkiln-bpf-runtime.jar"  # users' class paths name it
 
 _leases: dict[Path, int] = {}
 _guard = threading.Lock()
@@ -56,9 +60,12 @@ def prune_daily(derived: Path) -> None:
 
 def prune(derived: Path, most_bytes: int = MOST_BYTES) -> None:
     now, folders = time.time(), []
-    for entry in list(derived.glob("*/*/*")):
+    kinds = [folder for kind in KINDS for folder in derived.glob(f"{_VERSION}/{kind}")]
+    for entry in [entry for kind in kinds for entry in kind.glob("*")]:
         with contextlib.suppress(OSError):
             if entry.parent.parent.is_symlink() or entry.parent.is_symlink() or entry.is_symlink():
+                continue
+            if (entry / _HANDED_OUT).exists():
                 continue
             if entry.name.endswith(_REMOVED) and entry.name.startswith("."):
                 shutil.rmtree(entry)
@@ -73,7 +80,7 @@ def prune(derived: Path, most_bytes: int = MOST_BYTES) -> None:
         age = LEAST_AGE if total > most_bytes else FOLDER_AGE
         if now - used > age and _remove(folder, used):
             total -= size
-    for folder in (*derived.glob("*/*"), *derived.glob("*")):
+    for folder in (*kinds, *(kind.parent for kind in kinds)):
         with contextlib.suppress(OSError):  # it is not empty
             if now - folder.stat().st_mtime > LEAST_AGE:
                 folder.rmdir()
