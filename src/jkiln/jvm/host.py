@@ -6,6 +6,7 @@ It serves every caller, so nothing that runs in it may depend on its directory, 
 from __future__ import annotations
 
 import atexit
+import contextlib
 import os
 import sys
 import threading
@@ -32,21 +33,40 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def tuning(resident: bool) -> list[str]:
-    """Flags for speed and footprint, of a JVM that will compile again or of one that will not."""
+def _usable_megabytes() -> int:
+    """The machine's memory, or the container's."""
+    sizes = [sys.maxsize]
+    if sys.platform != "win32":
+        sizes.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
+    for limit in ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"):
+        with contextlib.suppress(OSError, ValueError):  # it says "max" where there is none
+            sizes.append(int(Path(limit).read_bytes()))
+    return min(sizes) >> 20
+
+
+def heap_flags() -> list[str]:
+    """They suit one another, and not a collector or a size of the user's choice."""
     scale = max(1, usable_cores() // 4)
-    flags = [
-        "-Xlog:disable",
+    most = min(480 * scale, _usable_megabytes() // 12)  # a third of the heap
+    return [
+        "-XX:+UseParallelGC",
         "-XX:InitialRAMPercentage=6",
         # A young generation that holds a library's compile whole needs no collection. But touching that much
         # memory for the first time costs more than the collections do, so it starts small and only ever grows.
-        f"-XX:NewSize={48 * scale}m",
-        f"-XX:MaxNewSize={480 * scale}m",
+        f"-XX:NewSize={min(48 * scale, most)}m",
+        f"-XX:MaxNewSize={most}m",
         "-XX:YoungGenerationSizeSupplement=0",
         "-XX:GCTimeRatio=9999",
         "-XX:+AlwaysTenure",  # what outlives one collection lives to the end of the compile
         "-XX:InitialSurvivorRatio=60",
         "-XX:MinSurvivorRatio=60",
+    ]
+
+
+def tuning(resident: bool) -> list[str]:
+    """The other flags for speed, of a JVM that will compile again or of one that will not."""
+    flags = [
+        "-Xlog:disable",
         "-XX:MetaspaceSize=96m",  # the default is reached, and paid for with a collection, in the first compile
         "-XX:-UsePerfData",
         "-XX:-OmitStackTraceInFastThrow",
@@ -67,7 +87,7 @@ def start(caller: Caller) -> None:
     with _lock:
         if _jdk is None:
             image = prepare(caller)
-            flags = ["-XX:+UseParallelGC", *tuning(caller.resident), "--sun-misc-unsafe-memory-access=allow"]
+            flags = [*heap_flags(), *tuning(caller.resident), "--sun-misc-unsafe-memory-access=allow"]
             _boot_neutrally(image, flags)
     if _jdk != jdk:
         message = f"this process already hosts another JDK and cannot switch to {jdk.home}"

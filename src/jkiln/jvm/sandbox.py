@@ -10,6 +10,7 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 import os
+import re
 import signal
 import subprocess
 import tempfile
@@ -31,6 +32,7 @@ MOST_BUSY = max(8, 2 * CORES)
 MOST_IDLE = max(2, CORES // 2)
 MOST_REQUESTS = 200  # then it retires, with whatever processors leaked into it
 _STARTUP_VARIABLES = (*JVM_VARIABLES, *locales.VARIABLES, "LD_LIBRARY_PATH", "LD_PRELOAD", "TZ")
+_HEAP_CHOICE = re.compile(r"-Xm[xsn]|-XX:\S*(?:GC|Heap|RAM|New)")
 
 
 class CannotStart(Exception):
@@ -73,8 +75,9 @@ def _profile(job: Job, vm_flags: tuple[str, ...], caller: Caller) -> Profile:
     if job.locale.charset == "US-ASCII":
         variables["LC_ALL"] = "C.UTF-8"
     chosen = " ".join((*vm_flags, *(variables.get(name, "") for name in JVM_VARIABLES)))
-    collector = [] if "-XX:+Use" in chosen and "GC" in chosen else ["-XX:+UseParallelGC"]
-    flags = (*collector, *host.tuning(caller.resident), *vm_flags)
+    collector = [] if re.search(r"-XX:\+Use\w+GC", chosen) else ["-XX:+UseParallelGC"]
+    heap = collector if _HEAP_CHOICE.search(chosen) else host.heap_flags()
+    flags = (*heap, *host.tuning(caller.resident), *vm_flags)
     return Profile(prepare(caller), flags, tuple(variables.items()))
 
 
