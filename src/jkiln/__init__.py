@@ -3,4 +3,4 @@
 The launcher imports this module on every call, so it imports nothing.
 """
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
