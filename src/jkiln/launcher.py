@@ -12,7 +12,7 @@ from jkiln.toolchain import places
 # The commands that gain from a warm process.
 SERVED = ("javac", "kotlinc", "jextract", "abi", "build", "run", "test", "deps", "add", "clean", "idea")
 # Paths that mean something else in the server's process, as in `@<(find src -name '*.java')`.
-OWN_DESCRIPTORS = ("/dev/fd/", "/dev/stdin", "/proc/self/")
+OWN_DESCRIPTORS = ("/dev/fd/", "/dev/std", "/proc/self/")
 
 
 def main() -> None:

@@ -289,3 +289,12 @@ def test_real_processors(workspace, name):
     assert workspace.tree("only") == workspace.tree("beside")
     assert any(generated in content for content in workspace.tree("only").values())
     assert not workspace.jkiln("abi", "diff", "only", "out").stdout
+
+
+def test_a_preview_in_a_body_does_not_mark_the_header_of_a_full_compile(workspace):
+    workspace.write({"A.java": "class A { void f() { StableValue.of(); } }"})
+    arguments = ("--", "--enable-preview", "--release", "25", "-d", "out", "A.java")
+    workspace.jkiln("javac", "--emit-abi", "beside", *arguments, check=True)
+    workspace.jkiln("javac", "--abi-only", "--emit-abi", "alone", *arguments, check=True)
+    assert workspace.tree("beside") == workspace.tree("alone")
+    assert [workspace.tree(name)["A.class"][4:6] for name in ("beside", "out")] == [b"\0\0", b"\xff\xff"]

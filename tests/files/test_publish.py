@@ -127,3 +127,11 @@ def test_a_file_and_a_folder_of_one_name_leave_nothing(workspace, names):
     with pytest.raises(JkilnError, match="Is a directory"):
         publish([File(str(workspace / "out" / name), b"", str(workspace / "out")) for name in names])
     assert not (workspace / "out").exists()
+
+
+@pytest.mark.parametrize("flags", [(), ("--abi-only",)])
+def test_a_jar_goes_to_the_callers_standard_output(workspace, flags):
+    workspace.write({"A.java": "class A {}"})
+    workspace.jkiln("javac", *flags, "--jar", "a.jar", "--", "A.java", check=True)
+    piped = workspace.jkiln("javac", *flags, "--jar", "/dev/stdout", "--", "A.java", check=True)
+    assert piped.stdout.encode(errors="surrogateescape") == (workspace / "a.jar").read_bytes()

@@ -20,7 +20,7 @@ from jkiln.compile.options import CommandLine
 from jkiln.compile.request import CompileRequest, CompileResult
 from jkiln.compile.shards import javac_name
 from jkiln.diagnostics import ExitCode, JkilnError, UsageError
-from jkiln.files.publish import File, publish, single
+from jkiln.files.publish import File, behind_links, publish, single
 from jkiln.header.compiler import compile_headers
 from jkiln.header.prune import strip_classes
 from jkiln.header.request import HeaderRequest, HeaderResult
@@ -48,8 +48,9 @@ class HeadersBeside:
         if line.class_path is None:  # javac's default, so that the two cannot disagree
             line = line.setting("--class-path", os.curdir)
         # Processors have run by the time javac is done, and should not run twice.
-        pays = request.incremental or usable_cores() >= CORES_FOR_BOTH
-        wanted = header_request(line, memory, caller) if pays and not line.runs_processors else None
+        # With previews the two routes differ: javac marks a class for those in its bodies too.
+        beside = request.incremental or usable_cores() >= CORES_FOR_BOTH or line.has("--enable-preview")
+        wanted = header_request(line, memory, caller) if beside and not line.runs_processors else None
         if wanted is not None:
             self._thread = threading.Thread(target=self._compile, args=(wanted, caller), daemon=True)
             self._thread.start()
@@ -138,7 +139,7 @@ class _HeaderPlace:
         if not name:
             raise UsageError("the header output has an empty name")
         self.name = name
-        self._path = os.path.realpath(caller.directory / name)
+        self._path = behind_links(caller.directory / name)
         self._archive = archive or name.endswith(".jar")
         self._manifest = None
         if os.path.exists(self._path) and os.path.isdir(self._path) == self._archive:

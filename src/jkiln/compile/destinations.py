@@ -16,7 +16,7 @@ from jkiln.compile.options import CommandLine
 from jkiln.compile.request import CompileRequest
 from jkiln.diagnostics import JkilnError, UsageError
 from jkiln.files.bounded import read_bounded
-from jkiln.files.publish import File, single
+from jkiln.files.publish import File, behind_links, single
 from jkiln.jvm.job import Location, Output
 
 
@@ -93,7 +93,7 @@ def destinations(request: CompileRequest, line: CommandLine, caller: Caller) -> 
             raise UsageError("--manifest needs --jar")
         yield Destinations(line, () if folder is None else (folder,))
         return
-    jar = os.path.realpath(caller.directory / request.jar)
+    jar = behind_links(caller.directory / request.jar)
     if os.path.isdir(jar):
         raise UsageError(f"--jar names a folder: {request.jar}")
     manifest = None if request.manifest is None else read_manifest(request.manifest, caller)

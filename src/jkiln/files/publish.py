@@ -42,6 +42,12 @@ def single(path: str | os.PathLike[str], content: bytes) -> File:
     return File(os.fspath(path), content, os.path.dirname(path))
 
 
+def behind_links(path: str | os.PathLike[str]) -> str:
+    """The real path. A link such as /dev/stdout stays, if it leads to a pipe, which has none."""
+    real = os.path.realpath(path)
+    return os.fspath(path) if os.path.exists(path) and not os.path.exists(real) else real
+
+
 def publish(files: Sequence[File], stale: Iterable[File] = (), touch: bool = False) -> None:
     """Writes `files`, then removes each `stale` file and the folders that this empties below its root.
 
@@ -54,7 +60,7 @@ def publish(files: Sequence[File], stale: Iterable[File] = (), touch: bool = Fal
     for file in files:
         old = _status(file.path) if exists(file.path.rpartition(os.sep)[0] or os.sep) else None
         if old is not None and stat.S_ISLNK(old.st_mode):
-            file = single(os.path.realpath(file.path), file.content)
+            file = single(behind_links(file.path), file.content)
             old = _status(file.path)
         if (
             old
@@ -139,10 +145,10 @@ class _Publication:
             else:
                 others.append(change.file)
         try:
-            moves = self._stage(regular)
-            for self._path, content, _ in others:  # a folder or a loop of links fails here, before any rename
+            # A folder or a loop of links fails here, and a pipe waits for its reader, before any lock is held.
+            for self._path, content, _ in others:
                 _write(self._path, content)
-            for staged, path in moves:
+            for staged, path in self._stage(regular):
                 self._path = path
                 _rename(staged, path)
         except BaseException as error:
