@@ -11,8 +11,8 @@ from pathlib import Path
 from setuptools import Extension, setup
 
 HOT_PACKAGES = ("header", "classfile")
-# Compiling these would lengthen the build and gain nothing.
-COLD_MODULES = {"__init__.py", "request.py", "manifest.py", "display.py", "difference.py"}
+# Compiling these would lengthen the build and gain nothing, and errors.py says why it must not be.
+COLD_MODULES = {"__init__.py", "errors.py", "request.py", "manifest.py", "display.py", "difference.py"}
 BUILDING_COMMANDS = {"bdist_wheel", "build_ext"}
 
 

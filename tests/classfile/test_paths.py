@@ -3,7 +3,8 @@ import zipfile
 import pytest
 
 from benchmarks.corpus import jdk_home
-from jkiln.classfile.archive import Archive, ArchiveError
+from jkiln.classfile.archive import Archive
+from jkiln.classfile.errors import ArchiveError
 from jkiln.classfile.paths import Opener, open_jar
 from jkiln.classfile.platform import platform_modules
 

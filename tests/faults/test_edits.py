@@ -47,7 +47,7 @@ def test_the_next_run_is_right(workspace, monkeypatch, command, edit, first):
         run(workspace, arguments)
     save(workspace, "two")
     time.sleep(1.2 * FINE_TICK_NS / 1e9)  # so that it has a stamp
-    place, name = (reuse, "parse_file") if command == "abi-only" else (runner, "run_job")
+    place, name = (reuse, "read_bounded") if command == "abi-only" else (runner, "run_job")
     real, pending = getattr(place, name), [EDITS[edit]]
 
     def disturbed(*given):

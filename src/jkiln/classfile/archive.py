@@ -14,7 +14,7 @@ import zlib
 from collections.abc import Iterable
 from typing import Final
 
-from jkiln.diagnostics import JkilnError
+from jkiln.classfile.errors import ArchiveError
 
 MAX_ENTRY_BYTES: Final = 64 << 20  # unpacked; a class file of 65,535 constants stays well below
 MAX_DIRECTORY_BYTES: Final = 256 << 20  # some two million entries
@@ -30,11 +30,6 @@ _IN_ZIP64: Final = 0xFFFFFFFF
 _STORED: Final = 0
 _DEFLATED: Final = 8
 _OUTSIDE: Final = re.compile(r"\A[/\\]|(?:\A|[/\\])\.\.(?:[/\\]|\Z)")
-
-
-class ArchiveError(JkilnError):
-    def __init__(self, path: str, reason: str) -> None:
-        super().__init__(f"error reading {path}; {reason}")
 
 
 def name_fault(name: str) -> str | None:

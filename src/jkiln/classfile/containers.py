@@ -8,8 +8,9 @@ from __future__ import annotations
 import os
 from typing import Final
 
-from jkiln.classfile.archive import MAX_ENTRY_BYTES, MAX_UNPACKED_BYTES, Archive, ArchiveError
+from jkiln.classfile.archive import MAX_ENTRY_BYTES, MAX_UNPACKED_BYTES, Archive
 from jkiln.classfile.descriptors import package_of
+from jkiln.classfile.errors import ArchiveError
 from jkiln.classfile.model import ClassFile
 from jkiln.classfile.reader import read_class
 from jkiln.diagnostics import JkilnError

@@ -9,8 +9,9 @@ from collections.abc import Sequence
 from typing import Final
 
 from jkiln.classfile import manifest as manifests
-from jkiln.classfile.archive import Archive, ArchiveError
+from jkiln.classfile.archive import Archive
 from jkiln.classfile.containers import Container, Folder, Packed
+from jkiln.classfile.errors import ArchiveError
 from jkiln.diagnostics import JkilnError
 from jkiln.files.memo import Memo
 from jkiln.files.stamps import Stamp, stamp

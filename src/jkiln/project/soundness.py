@@ -11,7 +11,8 @@ import hashlib
 import re
 from pathlib import Path
 
-from jkiln.classfile.archive import MAX_UNPACKED_BYTES, Archive, ArchiveError
+from jkiln.classfile.archive import MAX_UNPACKED_BYTES, Archive
+from jkiln.classfile.errors import ArchiveError
 from jkiln.diagnostics import JkilnError
 from jkiln.jvm.maven import Coordinate
 
