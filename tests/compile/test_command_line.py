@@ -79,7 +79,7 @@ CASES = {
     "escaped at": "@@args",
     "JVM options": "-J-Xmx200m -J-Duser.language=ja -d out src/Bad.java",
     "small heap": "-J-Xmx32m -d out src/Warn.java",
-    "other collector": "-J-XX:+UseSerialGC -J-Xmn16m -d out src/Warn.java",
+    "other collector": "-J-XX:+UseSerialGC -J-Xms64m -J-Xmn16m -d out src/Warn.java",
     "bad JVM option": "-J-Xmxlots src/p/A.java",
     "launcher option": "-J--add-opens -Jjava.base/java.lang=ALL-UNNAMED -d out src/Warn.java",
 }
