@@ -18,7 +18,7 @@ from jkiln.caller import Caller
 from jkiln.diagnostics import ExitCode, JkilnError
 from jkiln.files import memo
 from jkiln.jvm import optimiser
-from jkiln.jvm.image import Image, prepare
+from jkiln.jvm.image import COLLECTOR, Image, prepare
 from jkiln.jvm.sourcejar import JVM_VARIABLES
 from jkiln.toolchain.jdk import Jdk, find_jdk
 
@@ -49,7 +49,7 @@ def heap_flags() -> list[str]:
     scale = max(1, usable_cores() // 4)
     most = min(480 * scale, _usable_megabytes() // 12)  # a third of the heap
     return [
-        "-XX:+UseParallelGC",
+        COLLECTOR,
         "-XX:InitialRAMPercentage=6",
         # A young generation that holds a library's compile whole needs no collection. But touching that much
         # memory for the first time costs more than the collections do, so it starts small and only ever grows.

@@ -22,6 +22,7 @@ from jkiln.toolchain.jdk import Jdk, find_jdk
 
 ADAPTER_SOURCES = Path(__file__).with_name("java")
 MODULE = "jkiln.host"
+COLLECTOR = "-XX:+UseParallelGC"
 _JAVAC_PACKAGES = (
     "api",
     "code",
@@ -107,7 +108,7 @@ def _record(image: Image, scratch: Path, caller: Caller) -> Path:
     if caller.progress is not None:
         print("Preparing the compiler (once)", file=caller.progress, flush=True)
     configuration, cache = scratch / "training", scratch / "cache"
-    shared = ["-XX:+UseParallelGC", f"-XX:AOTConfiguration={configuration}"]
+    shared = [COLLECTOR, f"-XX:AOTConfiguration={configuration}"]
     train = pickle.dumps((image, [*shared, "-XX:AOTMode=record"]))
     create = [
         image.jdk.executable("java"),

@@ -23,7 +23,7 @@ from jkiln.children import IdlePool
 from jkiln.diagnostics import Diagnostic, ExitCode, JkilnError, Severity, render
 from jkiln.interpreter import essential_variables, exchange, module_command
 from jkiln.jvm import host, locales
-from jkiln.jvm.image import Image, prepare
+from jkiln.jvm.image import COLLECTOR, Image, prepare
 from jkiln.jvm.job import Chunk, Job, Run, Stream, read_transcript
 from jkiln.jvm.sourcejar import JVM_VARIABLES
 
@@ -75,7 +75,7 @@ def _profile(job: Job, vm_flags: tuple[str, ...], caller: Caller) -> Profile:
     if job.locale.charset == "US-ASCII":
         variables["LC_ALL"] = "C.UTF-8"
     chosen = " ".join((*vm_flags, *(variables.get(name, "") for name in JVM_VARIABLES)))
-    collector = [] if re.search(r"-XX:\+Use\w+GC", chosen) else ["-XX:+UseParallelGC"]
+    collector = [] if re.search(r"-XX:\+Use\w+GC", chosen) else [COLLECTOR]
     heap = collector if _HEAP_CHOICE.search(chosen) else host.heap_flags()
     flags = (*heap, *host.tuning(caller.resident), *vm_flags)
     return Profile(prepare(caller), flags, tuple(variables.items()))
